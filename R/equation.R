@@ -1,0 +1,109 @@
+# Writes a fitted line as an equation that stays readable far from zero.
+
+# Gives numbers back the class of the column that they came from.
+restore <- function(values, prototype) {
+  if (inherits(prototype, "POSIXt")) {
+    return(.POSIXct(values, attr(prototype, "tzone")))
+  }
+  if (inherits(prototype, "Date")) {
+    return(.Date(values))
+  }
+  if (inherits(prototype, "difftime")) {
+    return(.difftime(values, units(prototype)))
+  }
+  values
+}
+
+unit_of <- function(prototype) {
+  switch(kind_of(prototype),
+    POSIXct = "seconds",
+    Date = "days",
+    difftime = sub("secs", "seconds", sub("mins", "minutes", units(prototype)))
+  )
+}
+
+x_range <- function(fit) {
+  c(summary_field(fit, "x_min"), summary_field(fit, "x_max"))
+}
+
+# A round x near the data to write the equation about. NULL where the intercept
+# serves: far from zero, its printed digits would not reproduce the line.
+anchor_of <- function(fit) {
+  range <- x_range(fit)
+  prototype <- predictor_prototype(fit$design)
+  is_time <- inherits(prototype, c("Date", "POSIXt"))
+  is_far <- abs(range[1L]) > 100 * diff(range)
+  if (!has_intercept(fit$design) || !(is_time || is_far)) {
+    return(NULL)
+  }
+  step <- if (is_time || diff(range) == 0) 1 else 10^floor(log10(diff(range)))
+  value <- floor(range[1L] / step) * step
+  text <- if (is_time) {
+    format(restore(value, prototype), usetz = inherits(prototype, "POSIXt"))
+  } else {
+    format(abs(value), digits = 15L + 2L * (step < 1e-14 * abs(value)),
+           scientific = abs(value) > 1e19 || abs(value) < 1e-4)
+  }
+  sign <- if (value < 0 && !is_time) " + " else " - "
+  list(value = value, text = paste0(sign, text))
+}
+
+mean_at <- function(fit, x) {
+  cpp_row_values(
+    fit$summary, fit$design$shape, list(x, NULL, NULL, NULL), NULL, "fitted"
+  )
+}
+
+# Enough digits to show the variation of y on top of its level.
+format_level <- function(level, line, digits) {
+  spread <- sqrt((line$rss + line$mss) / line$weight)
+  extra <- floor(log10(abs(level) / spread))
+  format(level, digits = min(15L, digits + max(0L, extra[is.finite(extra)])))
+}
+
+slope_label <- function(design) {
+  label <- design$names[length(design$names)]
+  if (!is.null(design$coding)) {
+    return(label)
+  }
+  sub("^I([(].*[)])$", "\\1", label)
+}
+
+equation_text <- function(fit, digits) {
+  design <- fit$design
+  line <- line_of(fit)
+  level <- line$intercept
+  variable <- slope_label(design)
+  anchor <- if (!is.na(line$slope)) anchor_of(fit)
+  if (!is.null(anchor)) {
+    level <- mean_at(fit, anchor$value)
+    variable <- paste0("(", variable, anchor$text, ")")
+  }
+  parts <- c(
+    if (has_intercept(design)) format_level(level, line, digits),
+    if (has_predictor(design)) {
+      paste(format(line$slope, digits = digits), "*", variable)
+    },
+    sub("^[(]offset[)]$", "offset", names(design$variables)[design$offsets])
+  )
+  joints <- ifelse(startsWith(c(parts, "")[-1L], "-"), " - ", " + ")
+  parts[-1L] <- sub("^-", "", parts[-1L])
+  joints[length(joints)] <- ""
+  right <- if (length(parts)) paste0(parts, joints, collapse = "") else "0"
+  paste(response_label(design), "=", right)
+}
+
+# What the equation's symbols stand for, where that is not plain.
+equation_note <- function(design) {
+  label <- predictor_label(design)
+  coding <- design$coding
+  if (!is.null(coding)) {
+    codes <- paste(
+      format(coding$values, digits = 4L, trim = TRUE), "for",
+      encodeString(coding$levels, quote = "\"")
+    )
+    return(paste(slope_label(design), "is", paste(codes, collapse = " and ")))
+  }
+  unit <- unit_of(predictor_prototype(design))
+  if (!is.null(unit)) paste(label, "counts in", unit)
+}

@@ -1,0 +1,27 @@
+#' slrmle: fit straight lines by maximum likelihood
+#'
+#' Start with [slrmle()], which replaces `lm(y ~ x)`.
+#'
+#' @section Threads:
+#' `options(slrmle.threads = )` takes one whole number. The default is
+#' OpenMP's, which honours `OMP_NUM_THREADS`. `OMP_THREAD_LIMIT`, and four
+#' threads for each processor, cap either. Inputs of up to 32,768 rows, forked
+#' children (as in [parallel::mclapply()]) and builds without OpenMP use one
+#' thread. Every thread count gives identical bits. Different processors agree
+#' to rounding.
+#'
+#' @keywords internal
+#' @useDynLib slrmle, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+#' @import stats
+"_PACKAGE"
+
+.onLoad <- function(libname, pkgname) {
+  # A child that loads the package itself may still have inherited another
+  # package's dead thread pool.
+  is_forked <- isNamespaceLoaded("parallel") &&
+    utils::getFromNamespace("isChild", "parallel")()
+  if (!is_forked) {
+    cpp_allow_threads()
+  }
+}

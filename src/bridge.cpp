@@ -1,0 +1,234 @@
+#include "bridge.h"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scan.h"
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace slrmle {
+namespace {
+
+// Asking a compact 1:n for its pointer would expand it, so it is recognised
+// through its values. Returns an absent column for anything else.
+template <typename Value>
+Column as_sequence(SEXP values,
+                   R_xlen_t (*get_region)(SEXP, R_xlen_t, R_xlen_t, Value*)) {
+  const R_xlen_t length = Rf_xlength(values);
+  constexpr auto kCount = static_cast<R_xlen_t>(kBlockRows);
+  std::array<Value, kBlockRows> region{};
+  if (length <= kCount || get_region(values, 0, 2, region.data()) != 2) {
+    return {};
+  }
+  const double first = region[0];
+  const double step = region[1] - first;
+  if (std::abs(step) != 1 || first != std::floor(first) ||
+      first == NA_INTEGER || first + step * double(length - 1) == NA_INTEGER) {
+    return {};
+  }
+  for (R_xlen_t begin = 0; begin < length; begin += kCount) {
+    const R_xlen_t count = get_region(values, begin, kCount, region.data());
+    const double start = first + step * static_cast<double>(begin);
+    for (int i = 0; i < count; ++i) {
+      if (region[i] != start + step * i) {
+        return {};
+      }
+    }
+    if (begin % (kCount * kCount) == 0) {
+      Rcpp::checkUserInterrupt();
+    }
+  }
+  return {Column::Type::sequence, nullptr, first, step};
+}
+
+// Faulting in 4 kB pages takes longer than filling them.
+void ask_for_huge_pages(void* memory, std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{1} << 21;
+  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr) {
+    madvise(memory, bytes - bytes % kHugePage, MADV_HUGEPAGE);
+  }
+#else
+  static_cast<void>(memory);
+  static_cast<void>(bytes);
+#endif
+}
+
+arma::uword summary_count(SEXP matrix) {
+  if (TYPEOF(matrix) != REALSXP || length_of(matrix) % kSummarySize != 0) {
+    Rcpp::stop("The fit's summary is damaged. Fit the model again.");
+  }
+  return length_of(matrix) / kSummarySize;
+}
+
+double* summary_values(SEXP matrix) {
+  return summary_count(matrix) == 0 ? nullptr : REAL(matrix);
+}
+
+}  // namespace
+
+std::size_t length_of(SEXP value) {
+  return static_cast<std::size_t>(Rf_xlength(value));
+}
+
+Column as_column(SEXP values) {
+  const int type = TYPEOF(values);
+  if (type == NILSXP) {
+    return {};
+  }
+  if (type != REALSXP && type != INTSXP && type != LGLSXP) {
+    Rcpp::stop("A column must hold numbers.");
+  }
+  const bool is_integer64 =
+      type == REALSXP && Rf_inherits(values, "integer64") != FALSE;
+  const void* data = DATAPTR_OR_NULL(values);
+  if (data == nullptr) {
+    const Column sequence = type == INTSXP
+                                ? as_sequence<int>(values, INTEGER_GET_REGION)
+                            : type == REALSXP && !is_integer64
+                                ? as_sequence<double>(values, REAL_GET_REGION)
+                                : Column{};
+    if (sequence.present()) {
+      return sequence;
+    }
+    Rcpp::unwindProtect([&] {
+      data = DATAPTR_RO(values);
+      return R_NilValue;
+    });
+  }
+  if (type != REALSXP) {
+    return {Column::Type::integer, data};
+  }
+  return {is_integer64 ? Column::Type::integer64 : Column::Type::real, data};
+}
+
+Rows as_rows(SEXP columns) {
+  std::array<Column, 4> views;
+  if (TYPEOF(columns) != VECSXP || length_of(columns) != views.size()) {
+    Rcpp::stop("Expected the columns x, y, weights and offset.");
+  }
+  R_xlen_t count = -1;
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    SEXP values = VECTOR_ELT(columns, static_cast<R_xlen_t>(i));
+    views[i] = as_column(values);
+    if (views[i].present() && count >= 0 && Rf_xlength(values) != count) {
+      Rcpp::stop("The columns differ in length.");
+    }
+    count = views[i].present() ? Rf_xlength(values) : count;
+  }
+  return {views[0], views[1], views[2], views[3],
+          static_cast<std::size_t>(std::max<R_xlen_t>(count, 0))};
+}
+
+Shape as_shape(SEXP flags) {
+  if (TYPEOF(flags) != LGLSXP || Rf_xlength(flags) != 4) {
+    Rcpp::stop("The fit's design is damaged. Fit the model again.");
+  }
+  const int* flag = LOGICAL_RO(flags);
+  return {flag[0] != 0, flag[1] != 0, flag[2] != 0, flag[3] != 0};
+}
+
+Summaries::Summaries(SEXP matrix)
+    : values_(summary_values(matrix), kSummarySize, summary_count(matrix),
+              /*copy_aux_mem=*/false, /*strict=*/true) {}
+
+SEXP allocate(SEXPTYPE type, std::size_t length) {
+  const auto count = static_cast<R_xlen_t>(length);
+  if (length <= kTaskRows) {
+    return Rf_allocVector(type, count);
+  }
+  // Returning the vector through unwindProtect, or holding it in an Rcpp class,
+  // would mark it as shared, and R would copy it to add names.
+  SEXP vector = R_NilValue;
+  Rcpp::unwindProtect([&] {
+    vector = Rf_allocVector(type, count);
+    return R_NilValue;
+  });
+  if (type == REALSXP) {
+    ask_for_huge_pages(REAL(vector), length * sizeof(double));
+  } else if (type == INTSXP) {
+    ask_for_huge_pages(INTEGER(vector), length * sizeof(int));
+  }
+  return vector;
+}
+
+SEXP allocate_matrix(std::size_t rows, std::size_t columns) {
+  constexpr std::size_t kLimit = std::numeric_limits<int>::max();
+  if (rows > kLimit || columns > kLimit) {
+    Rcpp::stop("A result holds at most 2^31 - 1 rows or fits. Work in parts.");
+  }
+  const Rcpp::Shield<SEXP> matrix(allocate(REALSXP, rows * columns));
+  const Rcpp::IntegerVector dim{static_cast<int>(rows),
+                                static_cast<int>(columns)};
+  Rf_setAttrib(matrix, R_DimSymbol, dim);
+  return matrix;
+}
+
+int threads_for(std::size_t rows) {
+  if (rows <= kTaskRows) {
+    return 1;
+  }
+  SEXP option = Rf_GetOption1(Rf_install("slrmle.threads"));
+  if (option == R_NilValue) {
+    return allowed_threads(default_threads());
+  }
+  const bool is_number = TYPEOF(option) == REALSXP || TYPEOF(option) == INTSXP;
+  const double wanted =
+      is_number && Rf_xlength(option) == 1 ? Rf_asReal(option) : 0;
+  if (!(wanted >= 1 && wanted == std::floor(wanted))) {
+    throw Rcpp::exception(
+        "The option `slrmle.threads` must be one whole number, 1 or more. "
+        "Set it to NULL for the default.",
+        /*include_call=*/false);
+  }
+  return allowed_threads(static_cast<int>(std::min(wanted, 1e6)));
+}
+
+}  // namespace slrmle
+
+// [[Rcpp::export(rng = false)]]
+void cpp_allow_threads() { slrmle::allow_threads_in_this_process(); }
+
+// [[Rcpp::export(rng = false)]]
+int cpp_threads() { return slrmle::threads_for(SIZE_MAX); }
+
+// [[Rcpp::export(rng = false)]]
+std::vector<std::string> cpp_simd_paths() { return slrmle::simd_paths(); }
+
+// [[Rcpp::export(rng = false)]]
+std::string cpp_use_simd_path(const std::string& name) {
+  return slrmle::use_simd_path(name);
+}
+
+// A copy that an in-place change of the original cannot reach.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_duplicate(SEXP value) {
+  return Rcpp::unwindProtect([&] { return Rf_duplicate(value); });
+}
+
+// Whether an argument of `call`, such as `table$x`, takes a column out of a
+// data.table. Only a name is looked up: evaluating anything else a second time
+// could repeat a side effect.
+// [[Rcpp::export(rng = false)]]
+bool cpp_refers_to_data_table(SEXP call, SEXP env) {
+  for (SEXP rest = CDR(call); rest != R_NilValue; rest = CDR(rest)) {
+    SEXP argument = CAR(rest);
+    const bool extracts =
+        TYPEOF(argument) == LANGSXP && TYPEOF(CADR(argument)) == SYMSXP &&
+        (CAR(argument) == R_DollarSymbol || CAR(argument) == R_Bracket2Symbol ||
+         CAR(argument) == R_BracketSymbol);
+    // An argument passed on through `...` may name what `env` cannot see.
+    int failed = 0;
+    SEXP table =
+        extracts ? R_tryEvalSilent(CADR(argument), env, &failed) : R_NilValue;
+    if (failed == 0 && Rf_inherits(table, "data.table") != FALSE) {
+      return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,225 @@
+#include "kernel.h"
+
+#include <cstdint>
+#include <cstring>
+#include <stdexcept>
+
+// GCC on Windows misaligns 32-byte spills (GCC bug 54412).
+#if defined(__x86_64__) && !defined(_WIN32)
+#define SLRMLE_HAS_AVX2
+#endif
+
+// Inlining is what compiles a helper for its caller's instruction set.
+#define SLRMLE_INLINE inline __attribute__((always_inline))
+
+namespace slrmle {
+namespace {
+
+struct OneLane {
+  using Real = double;
+  using Bits = std::uint64_t;
+};
+
+struct TwoLanes {
+  using Real = double __attribute__((vector_size(16)));
+  using Bits = std::uint64_t __attribute__((vector_size(16)));
+};
+
+constexpr int kMantissaWidth = 52;
+constexpr double kExponentBias = 1023;
+constexpr std::uint64_t kMantissaMask = (1ULL << kMantissaWidth) - 1;
+constexpr std::uint64_t kBitsOfOne = 1023ULL << kMantissaWidth;
+
+// The sum of log weights is taken as a product of mantissas and a sum of
+// exponents: one logarithm a block instead of one a row.
+template <typename Lanes>
+struct Sums {
+  using Real = typename Lanes::Real;
+  using Bits = typename Lanes::Bits;
+  static constexpr std::size_t kWidth = sizeof(Real) / sizeof(double);
+
+  Real dx{}, r{}, dx_dx{}, dx_r{}, r_r{}, weight{};
+  Real x_min = Real{} + kInfinity;
+  Real x_max = Real{} - kInfinity;
+  Real weight_min = Real{} + kInfinity;
+  Real mantissas = Real{} + 1.0;
+  Bits exponents{};
+
+  SLRMLE_INLINE void add_weight(const Real& w) {
+    Bits bits;
+    std::memcpy(&bits, &w, sizeof bits);
+    exponents += bits >> kMantissaWidth;
+    bits = (bits & kMantissaMask) | kBitsOfOne;
+    Real mantissa;
+    std::memcpy(&mantissa, &bits, sizeof mantissa);
+    mantissas *= mantissa;
+    weight += w;
+    weight_min = weight_min < w ? weight_min : w;
+  }
+
+  template <bool Weighted>
+  SLRMLE_INLINE void add(const Span& span, std::size_t i, const Pivot& pivot) {
+    Real x;
+    Real y;
+    std::memcpy(&x, span.x + i, sizeof x);
+    std::memcpy(&y, span.y + i, sizeof y);
+    const Real row_dx = x - pivot.x;
+    const Real row_r = (y - pivot.y) - pivot.slope * row_dx;
+    Real weighted_dx = row_dx;
+    Real weighted_r = row_r;
+    if (Weighted) {
+      Real w;
+      std::memcpy(&w, span.weight + i, sizeof w);
+      add_weight(w);
+      weighted_dx *= w;
+      weighted_r *= w;
+    }
+    dx += weighted_dx;
+    r += weighted_r;
+    dx_dx += weighted_dx * row_dx;
+    dx_r += weighted_dx * row_r;
+    r_r += weighted_r * row_r;
+    x_min = x_min < x ? x_min : x;
+    x_max = x_max > x ? x_max : x;
+  }
+
+  template <typename Wide>
+  SLRMLE_INLINE void add_lane(const Wide& wide, std::size_t lane) {
+    dx += wide.dx[lane];
+    r += wide.r[lane];
+    dx_dx += wide.dx_dx[lane];
+    dx_r += wide.dx_r[lane];
+    r_r += wide.r_r[lane];
+    weight += wide.weight[lane];
+    x_min = std::min<double>(x_min, +wide.x_min[lane]);
+    x_max = std::max<double>(x_max, +wide.x_max[lane]);
+    weight_min = std::min<double>(weight_min, +wide.weight_min[lane]);
+    mantissas *= wide.mantissas[lane];
+    exponents += wide.exponents[lane];
+  }
+};
+
+double sum_of_logs(const Span& span, const Sums<OneLane>& sums) {
+  if (sums.weight_min >= kTrace && sums.mantissas < kInfinity) {
+    const double exponent = static_cast<double>(sums.exponents) -
+                            kExponentBias * static_cast<double>(span.count);
+    return std::log(sums.mantissas) + exponent * std::log(2.0);
+  }
+  // Subnormal weights have no leading one to split off.
+  double sum = 0;
+  for (std::size_t i = 0; i < span.count; ++i) {
+    sum += std::log(span.weight[i]);
+  }
+  return sum;
+}
+
+// The address may lie past the column's end. Prefetching it is harmless, but
+// forming it as a pointer sum would be undefined.
+SLRMLE_INLINE void prefetch_next_block(const double* value) {
+  const std::uintptr_t address =
+      reinterpret_cast<std::uintptr_t>(value) + kBlockRows * sizeof(double);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+}
+
+template <typename Lanes, bool Weighted>
+SLRMLE_INLINE Moments sum_span(const Span span, const Pivot pivot) {
+  constexpr std::size_t width = Sums<Lanes>::kWidth;
+  Sums<Lanes> wide;
+  std::size_t i = 0;
+  for (; i + width <= span.count; i += width) {
+    prefetch_next_block(span.x + i);
+    prefetch_next_block(span.y + i);
+    if (Weighted) {
+      prefetch_next_block(span.weight + i);
+    }
+    wide.template add<Weighted>(span, i, pivot);
+  }
+  Sums<OneLane> sums;
+  for (; i < span.count; ++i) {
+    sums.add<Weighted>(span, i, pivot);
+  }
+  for (std::size_t lane = 0; lane < width; ++lane) {
+    sums.add_lane(wide, lane);
+  }
+  const auto n = static_cast<double>(span.count);
+  Moments m{n,       n,      0,          sums.x_min, sums.x_max,
+            sums.dx, sums.r, sums.dx_dx, sums.dx_r,  sums.r_r};
+  if (Weighted && sums.weight_min > 0) {
+    m.weight = sums.weight;
+    m.log_weight = sum_of_logs(span, sums);
+  } else if (Weighted) {
+    m.r_r = kNaN;
+  }
+  return m;
+}
+
+template <typename Lanes>
+SLRMLE_INLINE Moments sum_span(const Span& span, const Pivot& pivot) {
+  return span.weight != nullptr ? sum_span<Lanes, true>(span, pivot)
+                                : sum_span<Lanes, false>(span, pivot);
+}
+
+Moments sum_baseline(const Span& span, const Pivot& pivot) {
+  return sum_span<TwoLanes>(span, pivot);
+}
+
+#ifdef SLRMLE_HAS_AVX2
+struct FourLanes {
+  using Real = double __attribute__((vector_size(32)));
+  using Bits = std::uint64_t __attribute__((vector_size(32)));
+};
+
+__attribute__((target("avx2,fma"))) Moments sum_avx2(const Span& span,
+                                                     const Pivot& pivot) {
+  return sum_span<FourLanes>(span, pivot);
+}
+#endif
+
+struct Path {
+  const char* name;
+  Moments (*sum)(const Span&, const Pivot&);
+};
+
+std::vector<Path> usable_paths() {
+  std::vector<Path> paths;
+#ifdef SLRMLE_HAS_AVX2
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    paths.push_back({"avx2", sum_avx2});
+  }
+#endif
+  paths.push_back({"baseline", sum_baseline});
+  return paths;
+}
+
+Path& current_path() {
+  static Path path = usable_paths().front();
+  return path;
+}
+
+}  // namespace
+
+Moments sum_moments(const Span& span, const Pivot& pivot) {
+  return current_path().sum(span, pivot);
+}
+
+std::vector<std::string> simd_paths() {
+  std::vector<std::string> names;
+  for (const Path& path : usable_paths()) {
+    names.emplace_back(path.name);
+  }
+  return names;
+}
+
+std::string use_simd_path(const std::string& name) {
+  for (const Path& path : usable_paths()) {
+    if (name == path.name) {
+      std::string previous = current_path().name;
+      current_path() = path;
+      return previous;
+    }
+  }
+  throw std::invalid_argument("This processor has no SIMD path " + name + ".");
+}
+
+}  // namespace slrmle

@@ -1,0 +1,96 @@
+#include "workers.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace slrmle {
+namespace {
+
+struct Stopped : std::exception {};
+
+constexpr std::chrono::milliseconds kCheckInterval{50};
+
+pid_t threaded_process = 0;
+
+}  // namespace
+
+void Workers::checkpoint() {
+  if (stopped_.load(std::memory_order_relaxed)) {
+    throw Stopped();
+  }
+  if (std::this_thread::get_id() != owner_) {
+    return;
+  }
+  const Clock::time_point now = Clock::now();
+  if (now - last_check_ >= kCheckInterval) {
+    last_check_ = now;
+    check_interrupt_();
+  }
+}
+
+void Workers::run(std::size_t count,
+                  const std::function<void(std::size_t)>& task) {
+  if (count == 1) {
+    task(0);
+    return;
+  }
+  std::atomic<std::size_t> next{0};
+  const auto take_tasks = [&] {
+    try {
+      for (std::size_t i = next++; i < count; i = next++) {
+        checkpoint();
+        task(i);
+      }
+    } catch (...) {
+      if (!stopped_.exchange(true)) {
+        failure_ = std::current_exception();
+      }
+    }
+  };
+  const auto team = static_cast<int>(std::min(threads(), count));
+  if (team > 1) {
+#ifdef _OPENMP
+#pragma omp parallel num_threads(team)
+#endif
+    take_tasks();
+  } else {
+    take_tasks();
+  }
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
+}
+
+void Workers::run_ranges(
+    std::size_t count, std::size_t size,
+    const std::function<void(std::size_t, std::size_t)>& task) {
+  run(divide_up(count, size),
+      [&](std::size_t i) { task(i * size, std::min(count, (i + 1) * size)); });
+}
+
+int default_threads() {
+#ifdef _OPENMP
+  return omp_get_max_threads();
+#else
+  return 1;
+#endif
+}
+
+int allowed_threads(int wanted) {
+#ifdef _OPENMP
+  // OpenMP ends the process when it cannot start a thread.
+  const int limit = std::min(omp_get_thread_limit(), 4 * omp_get_num_procs());
+#else
+  const int limit = 1;
+#endif
+  return getpid() == threaded_process ? std::min(wanted, limit) : 1;
+}
+
+void allow_threads_in_this_process() { threaded_process = getpid(); }
+
+}  // namespace slrmle

@@ -1,0 +1,4 @@
+library(testthat)
+library(slrmle)
+
+test_check("slrmle")

@@ -1,0 +1,26 @@
+test_that("one thread and two give identical bits", {
+  withr::local_seed(1)
+  x <- 1e9 + runif(2e5)
+  y <- replace(rnorm(2e5), sample(2e5, 50L), NA)
+  w <- rexp(2e5)
+  fit_on <- function(threads) {
+    withr::local_options(slrmle.threads = threads)
+    list(slrmle(x, y), slrmle(x, y, w), predict(slrmle(x, y), x, TRUE))
+  }
+  expect_identical(fit_on(1L), fit_on(2L))
+})
+
+test_that("a bad thread option is named", {
+  withr::local_options(slrmle.threads = "two")
+  expect_error(slrmle(1:1e5, sqrt(1:1e5)), "slrmle.threads")
+})
+
+test_that("a forked child drops to one thread and does not hang", {
+  skip_on_os("windows")
+  x <- sqrt(1:2e5)
+  y <- sin(x)
+  fit <- slrmle(x, y)
+  job <- parallel::mcparallel(list(cpp_threads(), coef(slrmle(x, y))))
+  result <- parallel::mccollect(job, wait = FALSE, timeout = 60)
+  expect_identical(result[[1L]], list(1L, coef(fit)))
+})
