@@ -49,6 +49,10 @@ cpp_statistics <- function(summary, shape, names, only_ok, as_matrix) {
     .Call(`_slrmle_cpp_statistics`, summary, shape, names, only_ok, as_matrix)
 }
 
+cpp_loglik <- function(summary, shape, squares, variance) {
+    .Call(`_slrmle_cpp_loglik`, summary, shape, squares, variance)
+}
+
 cpp_row_values <- function(summary, shape, columns, fit_of_row, what) {
     .Call(`_slrmle_cpp_row_values`, summary, shape, columns, fit_of_row, what)
 }

@@ -110,3 +110,11 @@ prototype_of <- function(values) {
   }
   vector(if (is.integer(values)) "double" else typeof(values))
 }
+
+# The predictor's term as a formula writes it. Empty without a predictor.
+term_label <- function(design) {
+  if (is.null(design$terms)) {
+    return(design$names[2L])
+  }
+  attr(design$terms, "term.labels")
+}

@@ -54,11 +54,10 @@ mean_at <- function(fit, x) {
   )
 }
 
-# Enough digits to show the variation of y on top of its level.
-format_level <- function(level, line, digits) {
-  spread <- sqrt((line$rss + line$mss) / line$weight)
-  extra <- floor(log10(abs(level) / spread))
-  format(level, digits = min(15L, digits + max(0L, extra[is.finite(extra)])))
+# Enough digits to show variation of size `spread` on top of the value.
+format_near <- function(value, spread, digits) {
+  extra <- floor(log10(abs(value) / spread))
+  format(value, digits = min(15L, digits + max(0L, extra[is.finite(extra)])))
 }
 
 slope_label <- function(design) {
@@ -73,6 +72,7 @@ equation_text <- function(fit, digits) {
   design <- fit$design
   line <- line_of(fit)
   level <- line$intercept
+  spread <- sqrt((line$rss + line$mss) / line$weight)
   variable <- slope_label(design)
   anchor <- if (!is.na(line$slope)) anchor_of(fit)
   if (!is.null(anchor)) {
@@ -80,7 +80,7 @@ equation_text <- function(fit, digits) {
     variable <- paste0("(", variable, anchor$text, ")")
   }
   parts <- c(
-    if (has_intercept(design)) format_level(level, line, digits),
+    if (has_intercept(design)) format_near(level, spread, digits),
     if (has_predictor(design)) {
       paste(format(line$slope, digits = digits), "*", variable)
     },
@@ -106,4 +106,12 @@ equation_note <- function(design) {
   }
   unit <- unit_of(predictor_prototype(design))
   if (!is.null(unit)) paste(label, "counts in", unit)
+}
+
+equation_lines <- function(fit, digits) {
+  note <- equation_note(fit$design)
+  c(
+    paste0("  ", equation_text(fit, digits)),
+    if (!is.null(note)) paste0("  where ", note), ""
+  )
 }

@@ -53,8 +53,8 @@ sigma_of <- function(fit, type) {
 
 # The covariance of the estimable coefficients at error variance sigma^2. The
 # scale goes in before squaring, so only the result need be representable.
-covariance_of <- function(fit, sigma) {
-  line <- line_of(fit, c("weight", "x_centre", "sxx"))
+covariance_of <- function(fit, sigma,
+                          line = line_of(fit, c("weight", "x_centre", "sxx"))) {
   known <- !is.na(fit$coefficients)
   in_model <- fit$design$shape[1:2]
   by_level <- c(sigma / sqrt(line$weight), 0)

@@ -107,3 +107,18 @@ omitted_rows <- function(fit, rows) {
 }
 
 padded <- function(values, fit, rows) naresid(omitted_rows(fit, rows), values)
+
+# Which of the complete rows have positive weight. NULL if all do.
+positive_rows <- function(fit, rows) {
+  if (fit$summary[[1L]] < complete_count(rows)) row_column(rows, "weights") > 0
+}
+
+# `rows`, with those of zero weight counted as incomplete too.
+used_rows <- function(fit, rows, positive = positive_rows(fit, rows)) {
+  if (is.null(rows$complete)) {
+    rows$complete <- positive
+  } else if (!is.null(positive)) {
+    rows$complete[rows$complete] <- positive
+  }
+  rows
+}

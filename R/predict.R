@@ -142,7 +142,7 @@ predict_band <- function(fit, rows, error, band) {
 # As in lm(), a term is centred on the unweighted mean of its column.
 predict_terms <- function(fit, rows, terms, with_se, error, band, finish) {
   line <- line_of(fit)
-  labels <- attr(design_terms(fit$design), "term.labels")
+  labels <- term_label(fit$design)
   dx <- row_values(fit, rows, "centred")
   shift <- 0
   if (has_intercept(fit$design) && is_weighted(fit$design)) {

@@ -15,16 +15,13 @@
 print.slrmle <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
   digits <- as_digits(digits)
   fit <- open_fit(x)
-  note <- equation_note(fit$design)
   writeLines(c(
     paste0(
       if (is_weighted(fit$design)) "Weighted straight" else "Straight",
       " line fitted by maximum likelihood"
     ),
     "",
-    paste0("  ", equation_text(fit, digits)),
-    if (!is.null(note)) paste0("  where ", note),
-    "",
+    equation_lines(fit, digits),
     likelihood_lines(fit, digits)
   ))
   invisible(x)

@@ -143,6 +143,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_loglik
+Rcpp::NumericVector cpp_loglik(SEXP summary, SEXP shape, const arma::vec& squares, const arma::vec& variance);
+RcppExport SEXP _slrmle_cpp_loglik(SEXP summarySEXP, SEXP shapeSEXP, SEXP squaresSEXP, SEXP varianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const arma::vec& >::type squares(squaresSEXP);
+    Rcpp::traits::input_parameter< const arma::vec& >::type variance(varianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_loglik(summary, shape, squares, variance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_row_values
 SEXP cpp_row_values(SEXP summary, SEXP shape, SEXP columns, SEXP fit_of_row, const std::string& what);
 RcppExport SEXP _slrmle_cpp_row_values(SEXP summarySEXP, SEXP shapeSEXP, SEXP columnsSEXP, SEXP fit_of_rowSEXP, SEXP whatSEXP) {
@@ -186,6 +199,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_rows_unchanged", (DL_FUNC) &_slrmle_cpp_rows_unchanged, 3},
     {"_slrmle_cpp_first_invalid_row", (DL_FUNC) &_slrmle_cpp_first_invalid_row, 1},
     {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 5},
+    {"_slrmle_cpp_loglik", (DL_FUNC) &_slrmle_cpp_loglik, 4},
     {"_slrmle_cpp_row_values", (DL_FUNC) &_slrmle_cpp_row_values, 5},
     {"_slrmle_cpp_band", (DL_FUNC) &_slrmle_cpp_band, 6},
     {NULL, NULL, 0}

@@ -107,22 +107,29 @@ Column as_column(SEXP values) {
   return {is_integer64 ? Column::Type::integer64 : Column::Type::real, data};
 }
 
-Rows as_rows(SEXP columns) {
-  std::array<Column, 4> views;
-  if (TYPEOF(columns) != VECSXP || length_of(columns) != views.size()) {
+Rows as_unchecked_rows(SEXP columns) {
+  if (TYPEOF(columns) != VECSXP || Rf_xlength(columns) != 4) {
     Rcpp::stop("Expected the columns x, y, weights and offset.");
   }
-  R_xlen_t count = -1;
-  for (std::size_t i = 0; i < views.size(); ++i) {
-    SEXP values = VECTOR_ELT(columns, static_cast<R_xlen_t>(i));
-    views[i] = as_column(values);
-    if (views[i].present() && count >= 0 && Rf_xlength(values) != count) {
+  return {as_column(VECTOR_ELT(columns, 0)), as_column(VECTOR_ELT(columns, 1)),
+          as_column(VECTOR_ELT(columns, 2)), as_column(VECTOR_ELT(columns, 3))};
+}
+
+Rows as_rows(SEXP columns) {
+  Rows rows = as_unchecked_rows(columns);
+  bool counted = false;
+  for (R_xlen_t i = 0; i < 4; ++i) {
+    SEXP values = VECTOR_ELT(columns, i);
+    if (values == R_NilValue) {
+      continue;
+    }
+    if (counted && length_of(values) != rows.count) {
       Rcpp::stop("The columns differ in length.");
     }
-    count = views[i].present() ? Rf_xlength(values) : count;
+    rows.count = length_of(values);
+    counted = true;
   }
-  return {views[0], views[1], views[2], views[3],
-          static_cast<std::size_t>(std::max<R_xlen_t>(count, 0))};
+  return rows;
 }
 
 Shape as_shape(SEXP flags) {
@@ -136,6 +143,14 @@ Shape as_shape(SEXP flags) {
 Summaries::Summaries(SEXP matrix)
     : values_(summary_values(matrix), kSummarySize, summary_count(matrix),
               /*copy_aux_mem=*/false, /*strict=*/true) {}
+
+Summary only_summary(SEXP summary) {
+  const Summaries summaries(summary);
+  if (summaries.size() != 1) {
+    Rcpp::stop("Expected the summary of one fit.");
+  }
+  return summaries[0];
+}
 
 SEXP allocate(SEXPTYPE type, std::size_t length) {
   const auto count = static_cast<R_xlen_t>(length);

@@ -21,6 +21,9 @@ Column as_column(SEXP values);
 // From list(x, y, weights, offset), where any may be NULL.
 Rows as_rows(SEXP columns);
 
+// The same for the views alone, whose lengths may differ.
+Rows as_unchecked_rows(SEXP columns);
+
 // From c(intercept, slope, whole_x, whole_y).
 Shape as_shape(SEXP flags);
 
@@ -38,6 +41,8 @@ class Summaries {
  private:
   arma::mat values_;
 };
+
+Summary only_summary(SEXP summary);
 
 // Uninitialised and unprotected. Running out of memory throws.
 SEXP allocate(SEXPTYPE type, std::size_t length);

@@ -54,6 +54,15 @@ struct Block {
     return {span.y[i], y_remainder != nullptr ? y_remainder[i] : 0};
   }
 
+  Block part(std::size_t begin, std::size_t count) const {
+    const auto from = [begin](const double* values) {
+      return values != nullptr ? values + begin : nullptr;
+    };
+    return {{span.x + begin, span.y + begin, from(span.weight), count},
+            from(x_remainder),
+            from(y_remainder)};
+  }
+
   Row row(std::size_t i) const {
     return {x(i), y(i), span.weight != nullptr ? span.weight[i] : 1};
   }

@@ -128,14 +128,6 @@ SEXP new_fit(const Summary& summary, double size, double print, SEXP design,
   return fit;
 }
 
-Summary only_summary(SEXP summary) {
-  const Summaries summaries(summary);
-  if (summaries.size() != 1) {
-    Rcpp::stop("Expected the summary of one fit.");
-  }
-  return summaries[0];
-}
-
 }  // namespace
 }  // namespace slrmle
 

@@ -120,3 +120,22 @@ SEXP cpp_statistics(SEXP summary, SEXP shape,
   }
   return table;
 }
+
+// The log-likelihood at each sum of squared residuals and variance. Either may
+// be a single value.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_loglik(SEXP summary, SEXP shape,
+                               const arma::vec& squares,
+                               const arma::vec& variance) {
+  const slrmle::Line line =
+      fit_line(slrmle::only_summary(summary), slrmle::as_shape(shape));
+  const arma::uword count = squares.is_empty() || variance.is_empty()
+                                ? 0
+                                : std::max(squares.n_elem, variance.n_elem);
+  Rcpp::NumericVector loglik(static_cast<R_xlen_t>(count));
+  for (arma::uword i = 0; i < count; ++i) {
+    loglik[static_cast<R_xlen_t>(i)] = line.loglik(
+        squares[i % squares.n_elem], variance[i % variance.n_elem]);
+  }
+  return loglik;
+}

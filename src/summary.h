@@ -128,8 +128,41 @@ inline Summary summarise_row(const Row& row) {
           0, 0,          0};
 }
 
-inline void add_row(Summary& s, const Row& row) {
+__attribute__((noinline)) inline void add_unusual_row(Summary& s, Row row) {
   s = merge(s, summarise_row(row));
+}
+
+// merge(s, summarise_row(row)), with its zero terms dropped for the usual row:
+// one that is usable, and no heavier than those before it.
+__attribute__((always_inline)) inline void add_row(Summary& s, const Row& row) {
+  const double dx = difference(row.x, s.x_mean);
+  const double dy = difference(row.y, s.y_mean);
+  const double miss = dy - s.slope * dx;
+  if (!(std::isfinite(miss) && row.weight > 0 && row.weight <= s.weight)) {
+    add_unusual_row(s, row);
+    return;
+  }
+  const double weight = s.weight + row.weight;
+  const double share = row.weight / weight;
+  const double f = s.weight * share;
+  const double sxx = s.sxx + f * dx * dx;
+  double kept = 1;
+  if (sxx > 0) {
+    const double inverse = 1 / std::max(sxx, kTrace);
+    kept = s.sxx * inverse;
+    s.slope = kept * s.slope + f * dx * inverse * dy;
+  }
+  s.n += 1;
+  s.weight = weight;
+  if (row.weight != 1) {
+    s.log_weight += std::log(row.weight);
+  }
+  s.x_mean = moved(s.x_mean, share * dx);
+  s.y_mean = moved(s.y_mean, share * dy);
+  s.x_min = std::min(s.x_min, row.x.origin);
+  s.x_max = std::max(s.x_max, row.x.origin);
+  s.sxx = sxx;
+  s.rss += f * kept * miss * miss + std::min(std::abs(dy), kTrace);
 }
 
 }  // namespace slrmle

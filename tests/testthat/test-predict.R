@@ -30,9 +30,11 @@ test_that("predictions at the fit's rows equal lm()'s", {
   })
   ours <- slrmle(mpg ~ gappy, motors, weights = w, na.action = na.exclude)
   theirs <- lm(mpg ~ gappy, motors, weights = w, na.action = na.exclude)
+  expect_equal(predict(ours, se.fit = TRUE), predict(theirs, se.fit = TRUE))
+  # Asked for both at once, lm() pads the limits twice.
   expect_equal(
-    predict(ours, se.fit = TRUE, interval = "prediction"),
-    suppressWarnings(predict(theirs, se.fit = TRUE, interval = "prediction"))
+    predict(ours, se.fit = TRUE, interval = "prediction")$fit,
+    suppressWarnings(predict(theirs, interval = "prediction"))
   )
 })
 

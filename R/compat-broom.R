@@ -1,0 +1,172 @@
+#' Tidy a fit
+#'
+#' Methods for the generics of the broom package, with the columns that they
+#' give for [lm()]. They are registered when broom or generics is loaded.
+#'
+#' @param x An `"slrmle"` fit.
+#' @param conf.int `TRUE` or `FALSE`: whether to add confidence limits.
+#' @param conf.level A number between 0 and 1: the coverage of the limits.
+#' @param exponentiate `TRUE` or `FALSE`: whether to exponentiate the estimates
+#'   and their limits.
+#' @param vcov A covariance matrix of the coefficients to use in place of the
+#'   fit's, or `NULL`. modelsummary passes its robust errors this way.
+#' @param data A data frame to add columns to: the fit's data, with or without
+#'   its incomplete rows. `NULL` gives the model frame.
+#' @param newdata A data frame of new rows, or `NULL`.
+#' @param se_fit `TRUE` or `FALSE`: whether to add `.se.fit`.
+#' @param interval A string, as in [predict.slrmle()].
+#' @param ... Not used: table-making packages pass their own arguments. For
+#'   `augment()`, any argument here is an error.
+#' @return A tibble, or a data frame if tibble is not installed.
+#' @examplesIf requireNamespace("generics", quietly = TRUE)
+#' fit <- slrmle(dist ~ speed, cars)
+#' generics::tidy(fit, conf.int = TRUE)
+#' generics::glance(fit)
+#' generics::augment(fit)
+#' @name slrmle-broom
+NULL
+
+as_tidy <- function(columns) {
+  has_tibble <- requireNamespace("tibble", quietly = TRUE)
+  new_data_frame(lapply(columns, unname), class = if (has_tibble) c("tbl_df", "tbl"))
+}
+
+# The standard errors of the intercept and the slope, from a user's covariance.
+errors_from <- function(vcov, fit) {
+  known <- c(1L, 2L)[fit$design$shape[1:2]]
+  if (NROW(vcov) < length(known)) {
+    known <- known[!is.na(fit$coefficients)]
+  }
+  if (!is.numeric(vcov) || !identical(dim(vcov), rep(length(known), 2L))) {
+    abort_argument("vcov", "the coefficients' covariance matrix", vcov)
+  }
+  as.list(replace(c(NA, NA), known, sqrt(diag(vcov))))
+}
+
+#' @rdname slrmle-broom
+#' @exportS3Method generics::tidy
+tidy.slrmle <- function(x, conf.int = FALSE, conf.level = 0.95,
+                        exponentiate = FALSE, vcov = NULL, ...) {
+  check_flag(conf.int, "conf.int")
+  check_flag(exponentiate, "exponentiate")
+  fit <- open_fit(x)
+  line <- line_of(fit)
+  if (!is.null(vcov)) {
+    line[c("intercept_se", "slope_se")] <- errors_from(vcov, fit)
+  }
+  table <- coefficient_table(fit, line)
+  scaled <- if (exponentiate) exp else identity
+  columns <- list(
+    term = as.character(fit$design$names), estimate = scaled(table[, 1L]),
+    std.error = table[, 2L], statistic = table[, 3L], p.value = table[, 4L]
+  )
+  if (conf.int) {
+    check_level(conf.level, "conf.level")
+    half <- t_quantile(conf.level, line$df) * table[, 2L]
+    columns$conf.low <- scaled(table[, 1L] - half)
+    columns$conf.high <- scaled(table[, 1L] + half)
+  }
+  as_tidy(columns)
+}
+
+#' @rdname slrmle-broom
+#' @exportS3Method generics::glance
+glance.slrmle <- function(x, ...) {
+  result <- summary(x)
+  f <- result$fstatistic %||% rep(NA_real_, 3L)
+  as_tidy(list(
+    r.squared = result$r.squared, adj.r.squared = result$adj.r.squared,
+    sigma = result$sigma, statistic = f[1L],
+    p.value = pf(f[1L], f[2L], f[3L], lower.tail = FALSE), df = f[2L],
+    logLik = as.numeric(logLik(x)), AIC = AIC(x), BIC = BIC(x),
+    deviance = deviance(x), df.residual = df.residual(x), nobs = nobs(x)
+  ))
+}
+
+table_columns <- function(data, name) {
+  if (!is.data.frame(data)) {
+    abort_argument(name, "a data frame", data)
+  }
+  names <- row.names(data)
+  is_named <- !identical(names, as.character(seq_along(names)))
+  c(if (is_named) list(.rownames = names), .subset(data, seq_along(data)))
+}
+
+prediction_columns <- function(x, newdata, se_fit, interval, level) {
+  prediction <- predict(x, newdata, TRUE, interval = interval, level = level)
+  fit <- as.matrix(prediction$fit)
+  columns <- lapply(seq_len(ncol(fit)), function(j) fit[, j])
+  names(columns) <- c(".fitted", ".lower", ".upper")[seq_len(ncol(fit))]
+  c(columns, if (se_fit) list(.se.fit = prediction$se.fit))
+}
+
+augment_new_rows <- function(fit, newdata, added) {
+  design <- fit$design
+  response <- frame_expressions(design, "predvars")[[1L]]
+  if (all(symbols_of(response) %in% c(names(newdata), names(design$constants)))) {
+    columns <- newdata_rows(design, newdata)$columns
+    y <- eval(response, c(design$constants, newdata), environment(design$formula))
+    columns$y <- conform(y, design$variables[[1L]], response_label(design))
+    added$.resid <- row_values(fit, list(columns = columns), "residual", FALSE)
+  }
+  added
+}
+
+#' @rdname slrmle-broom
+#' @exportS3Method generics::augment
+augment.slrmle <- function(x, data = NULL, newdata = NULL, se_fit = FALSE,
+                           interval = c("none", "confidence", "prediction"),
+                           conf.level = 0.95, ...) {
+  check_no_dots(...)
+  check_flag(se_fit, "se_fit")
+  check_level(conf.level, "conf.level")
+  fit <- open_fit(x)
+  if (!is.null(newdata)) {
+    columns <- table_columns(newdata, "newdata")
+    added <- prediction_columns(x, newdata, se_fit, interval, conf.level)
+    added <- augment_new_rows(fit, newdata, added)
+    return(as_tidy(replace(columns, names(added), added)))
+  }
+  rows <- rows_of(fit)
+  omitted <- omitted_rows(fit, rows)
+  data <- data %||% if (isTRUE(fit$rows$exclude)) {
+    new_data_frame(fit$rows$frame, fit$rows$names)
+  } else {
+    model.frame(x)
+  }
+  columns <- table_columns(data, "data")
+  if (!nrow(data) %in% (complete_count(rows) + c(0L, length(omitted)))) {
+    abort(
+      "length", "`data` has ", count_of(nrow(data), "row"), ", but the fit has ",
+      count_text(complete_count(rows)), ". Give other rows as `newdata`."
+    )
+  }
+  # Padding follows the rows of `data`, whatever the fit's `na.action` was.
+  if (!is.null(omitted)) {
+    class(omitted) <- if (nrow(data) > complete_count(rows)) "exclude" else "omit"
+    fit$na.action <- omitted
+  }
+  x <- structure(fit, class = "slrmle")
+  added <- c(
+    prediction_columns(x, NULL, se_fit, interval, conf.level),
+    list(.resid = residuals(x)), influence_columns(x)
+  )
+  as_tidy(replace(columns, names(added), added))
+}
+
+# A row of zero weight has no influence.
+influence_columns <- function(x) {
+  measures <- influence(x, do.coef = FALSE)
+  columns <- list(
+    .hat = measures$hat, .sigma = measures$sigma, .cooksd = cooks.distance(x),
+    .std.resid = rstandard(x)
+  )
+  is_empty <- weights(x) %in% 0
+  if (!any(is_empty)) {
+    return(columns)
+  }
+  fill <- function(values, empty) {
+    replace(rep(empty, length(is_empty)), !is_empty, values)
+  }
+  Map(fill, columns, c(0, sigma(x), 0, NA))
+}

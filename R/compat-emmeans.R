@@ -1,0 +1,44 @@
+#' @exportS3Method emmeans::recover_data
+recover_data.slrmle <- function(object, ...) {
+  fit <- open_fit(object)
+  has_rows <- !is.null(fit$rows)
+  emmeans::recover_data(
+    if (is.null(fit$call$formula)) as_formula_call(fit$call) else fit$call,
+    delete.response(terms(object)), object$na.action,
+    frame = if (has_rows) model.frame(object),
+    pwts = if (has_rows) object$weights, ...
+  )
+}
+
+# The basis is the mean at the centre of x, and the rise over one standard
+# deviation of x. Those are uncorrelated, so no variance cancels, and of one
+# size, so emmeans rounds neither away.
+#' @exportS3Method emmeans::emm_basis
+emm_basis.slrmle <- function(object, trms, xlev, grid, ...) {
+  fit <- open_fit(object)
+  design <- fit$design
+  line <- line_of(fit)
+  frame <- model.frame(trms, grid, na.action = na.pass, xlev = xlev)
+  design$offsets <- integer()
+  x <- frame_columns(c(list(NULL), frame), design)$x %||% numeric(nrow(grid))
+  in_model <- design$shape[1:2]
+  if (any(...names() == "vcov.")) {
+    check_near_zero(fit)
+    basis <- design_matrix(design, as.double(x), seq_along(x))
+    estimates <- unname(fit$coefficients)
+    covariance <- emmeans::.my.vcov(object, ...)
+  } else {
+    spread <- if (line$sxx > 0) sqrt(line$sxx / line$weight) else 1
+    rows <- list(columns = list(x, NULL, NULL, NULL))
+    dx <- row_values(fit, rows, "centred", named = FALSE)
+    basis <- design_matrix(design, dx / spread, seq_along(x))
+    slope <- if (is.na(line$slope)) 0 else line$slope
+    estimates <- c(line$y_centre, slope * spread)[in_model]
+    covariance <- diag(line$sigma^2 / line$weight, sum(in_model))
+  }
+  list(
+    X = basis, bhat = estimates, nbasis = matrix(NA), V = covariance,
+    dffun = function(k, dfargs) dfargs$df, dfargs = list(df = line$df),
+    misc = list()
+  )
+}

@@ -1,0 +1,108 @@
+#' Use a fit with other packages
+#'
+#' A fit works with the packages below and gives the results of [lm()]. The
+#' methods are registered when each package is loaded. For broom, see
+#' [slrmle-broom].
+#'
+#' @section sandwich:
+#' `vcovHC()` works in centred coordinates, so it is right on timestamps.
+#' `vcovCL()` and `NeweyWest()` are not generic and multiply uncentred
+#' matrices. Where that would lose more than nine digits, they stop and advise
+#' centring x.
+#'
+#' `vcovCL()` defaults to `type = "HC1"` for class `"lm"` alone: pass it to get
+#' lm's result. Rows of zero weight count as dropped, so `cluster` and
+#' `order.by` must leave them out; `subset = w > 0` in the fit does that.
+#'
+#' @section lmtest:
+#' `coeftest()`, `lrtest()`, `waldtest()`, `bptest()`, `dwtest()` and
+#' `resettest()` work. The last three are right on timestamps, and allow for an
+#' offset. Regressors that lmtest builds itself are not centred, so centre x
+#' before `resettest(type = "regressor")` or a `varformula`.
+#'
+#' @section car:
+#' `Anova()` and `linearHypothesis()` give F tests. A hypothesis whose variance
+#' would cancel, because x is far from zero, stops and advises centring x.
+#'
+#' @section emmeans, modelsummary and ggplot2:
+#' `emmeans()` and `emtrends()` work in centred coordinates. `modelsummary()`
+#' gives lm's table, robust errors included, without the RMSE row.
+#' `geom_smooth(method = slrmle)` draws lm's line and band.
+#'
+#' @examplesIf requireNamespace("sandwich") && requireNamespace("lmtest")
+#' fit <- slrmle(dist ~ speed, cars)
+#' lmtest::coeftest(fit, vcov. = sandwich::vcovHC)
+#' lmtest::bptest(fit)
+#' @name slrmle-ecosystem
+NULL
+
+# Cancellation may cost another package this factor: nine of sixteen digits.
+largest_loss <- 1e9
+
+abort_uncentred <- function(fit) {
+  label <- predictor_label(fit$design)
+  abort(
+    "uncentred", "`", label, "` lies so far from zero, beside its spread, that ",
+    "this calculation would lose its digits. Centre it: subtract a value near ",
+    "its mean, and fit again."
+  )
+}
+
+check_near_zero <- function(fit) {
+  line <- line_of(fit)
+  if (line$sxx > 0 && line$weight * line$x_centre^2 > largest_loss * line$sxx) {
+    abort_uncentred(fit)
+  }
+}
+
+# Takes the estimable coefficients about the centre of x to those about zero.
+uncentring <- function(fit) {
+  size <- sum(!is.na(fit$coefficients))
+  transform <- diag(size)
+  if (size == 2L) {
+    transform[1L, 2L] <- -statistic_of(fit, "x_centre")
+  }
+  transform
+}
+
+#' @exportS3Method sandwich::bread
+bread.slrmle <- function(x, ...) {
+  fit <- open_fit(x)
+  check_near_zero(fit)
+  covariance_of(fit, 1) * nobs(x)
+}
+
+#' @exportS3Method sandwich::estfun
+estfun.slrmle <- function(x, ...) {
+  parts <- influence_of(x)
+  fit <- parts$fit
+  check_near_zero(fit)
+  design <- design_matrix(fit$design, row_column(parts$rows, "x"), parts$hat)
+  pull <- parts$residuals * sqrt(row_column(parts$rows, "weights") %||% 1)
+  parts$finish(pull * design[, !is.na(fit$coefficients), drop = FALSE])
+}
+
+#' @exportS3Method sandwich::vcovHC
+vcovHC.slrmle <- function(x, type = "HC3", omega = NULL, sandwich = TRUE, ...) {
+  parts <- influence_of(x)
+  fit <- parts$fit
+  known <- !is.na(fit$coefficients)
+  # sandwich takes any product below 2e-16 for zero, so the units go too.
+  centred <- centred_matrix(fit, parts$rows)[, known, drop = FALSE] *
+    sqrt(row_column(parts$rows, "weights") %||% 1)
+  units <- sqrt(colMeans(centred^2))
+  scale <- if (is.null(omega) && parts$line$rss > 0) parts$line$sigma else 1
+  data <- list(y = parts$residuals / scale, x = sweep(centred, 2L, units, "/"))
+  covariance <- sandwich::vcovHC(
+    lm(y ~ 0 + x, data),
+    type = type, omega = omega, sandwich = sandwich, ...
+  )
+  transform <- if (sandwich) {
+    uncentring(fit) %*% diag(1 / units, length(units))
+  } else {
+    t(backsolve(uncentring(fit), diag(length(units))) * units)
+  }
+  covariance <- scale^2 * transform %*% covariance %*% t(transform)
+  dimnames(covariance) <- rep(list(fit$design$names[known]), 2L)
+  covariance
+}

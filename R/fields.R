@@ -1,0 +1,176 @@
+#' The model of a fit, and the fields that scripts read
+#'
+#' `formula()`, `terms()` and `update()` work as for [lm()].
+#'
+#' `$` and `[[` give `coefficients`, `sigma2` and `call`, and compute lm's
+#' other fields when asked: `residuals`, `fitted.values`, `df.residual`, `rank`,
+#' `weights`, `offset`, `na.action`, `terms`, `model`, `xlevels`, `contrasts`,
+#' `assign`, `qr` and `effects`. `$x` is the model matrix with the predictor
+#' centred, and `$y` the response less any offset: lmtest reads those two.
+#' Anything else in a fit is internal.
+#'
+#' @param x,object An `"slrmle"` fit.
+#' @param name,i A string: a field's name. `$` accepts an abbreviation.
+#' @param formula. A formula of changes, as in [update.formula()].
+#' @param evaluate `TRUE` to refit, or `FALSE` to return the call.
+#' @param full `TRUE` or `FALSE`: whether to name a slope that is `NA`.
+#' @param ... For `update()`, arguments of [slrmle()] to change. Otherwise not
+#'   used.
+#' @return A formula, a terms object, a new fit, names, or the field.
+#' @examples
+#' fit <- slrmle(dist ~ speed, cars)
+#' sum(fit$residuals^2) / fit$df.residual
+#' update(fit, sqrt(.) ~ .)
+#' @name slrmle-fields
+NULL
+
+levels_of <- function(design) {
+  levels <- design$coding$levels
+  if (is.null(levels) || is.logical(predictor_prototype(design))) {
+    return(if (has_predictor(design)) setNames(list(), character()))
+  }
+  setNames(list(levels), predictor_label(design))
+}
+
+contrasts_of <- function(design) {
+  if (!is.null(design$coding)) {
+    setNames(list(design$coding$contrast), predictor_label(design))
+  }
+}
+
+centred_matrix <- function(fit, rows) {
+  dx <- row_values(fit, rows, "centred", named = FALSE)
+  # A constant x differs from its centre by rounding alone.
+  if (is.na(statistic_of(fit, "slope"))) {
+    dx[] <- 0
+  }
+  design_matrix(fit$design, dx, only_complete(rows$names, rows))
+}
+
+# A function of the open fit for each field that is not stored.
+computed_fields <- local({
+  from_rows <- function(read) function(fit) read(fit, rows_of(fit))
+  list(
+    residuals = from_rows(function(fit, rows) row_values(fit, rows, "residual")),
+    fitted.values = from_rows(function(fit, rows) row_values(fit, rows, "fitted")),
+    df.residual = function(fit) as_count(statistic_of(fit, "df")),
+    rank = function(fit) as.integer(statistic_of(fit, "rank")),
+    weights = function(fit) {
+      if (is_weighted(fit$design)) row_column(rows_of(fit), "weights")
+    },
+    offset = function(fit) {
+      if (length(fit$design$offsets)) row_column(rows_of(fit), "offset")
+    },
+    na.action = function(fit) {
+      has_gaps <- !is.null(fit$rows) && fit$summary[[1L]] < fit$size
+      omitted_rows(fit, if (has_gaps) rows_of(fit))
+    },
+    terms = function(fit) design_terms(fit$design),
+    model = function(fit) model.frame.slrmle(fit),
+    xlevels = function(fit) levels_of(fit$design),
+    contrasts = function(fit) contrasts_of(fit$design),
+    assign = function(fit) c(0L, 1L)[fit$design$shape[1:2]],
+    qr = function(fit) as_lm(fit)$qr,
+    effects = function(fit) as_lm(fit)$effects,
+    x = from_rows(function(fit, rows) centred_matrix(fit, rows)),
+    y = from_rows(function(fit, rows) {
+      y <- row_column(rows, "y") - (row_column(rows, "offset") %||% 0)
+      setNames(y, only_complete(rows$names, rows))
+    })
+  )
+})
+
+# A stored field of `object`, or else one of `computed`, worked out on `fit`.
+read_field <- function(object, name, computed, fit, partial) {
+  value <- .subset2(object, name)
+  if (!is.null(value) || !is.character(name)) {
+    return(value)
+  }
+  if (partial) {
+    known <- unique(c(names(computed), attr(object, "names")))
+    name <- known[pmatch(name, known)]
+  }
+  compute <- computed[[name]]
+  .subset2(object, name) %||% if (!is.null(compute)) compute(open_fit(fit))
+}
+
+#' @rdname slrmle-fields
+#' @export
+`$.slrmle` <- function(x, name) read_field(x, name, computed_fields, x, TRUE)
+
+#' @rdname slrmle-fields
+#' @export
+`[[.slrmle` <- function(x, i, ...) read_field(x, i, computed_fields, x, FALSE)
+
+#' @exportS3Method utils::.DollarNames
+.DollarNames.slrmle <- function(x, pattern = "") {
+  fields <- c("coefficients", "sigma2", "call", names(computed_fields))
+  grep(pattern, fields, value = TRUE)
+}
+
+#' @rdname slrmle-fields
+#' @export
+formula.slrmle <- function(x, ...) .subset2(x, "design")$formula
+
+#' @rdname slrmle-fields
+#' @export
+terms.slrmle <- function(x, ...) design_terms(.subset2(x, "design"))
+
+#' @rdname slrmle-fields
+#' @export
+variable.names.slrmle <- function(object, full = FALSE, ...) {
+  check_flag(full, "full")
+  names(coef(object, complete = full))
+}
+
+#' @rdname slrmle-fields
+#' @export
+labels.slrmle <- function(object, ...) {
+  fit <- open_fit(object)
+  if (is.na(statistic_of(fit, "slope"))) character() else term_label(fit$design)
+}
+
+# slrmle(x = a, y = b) as a call that has a formula to change.
+as_formula_call <- function(call) {
+  columns <- as.list(call)[intersect(c("x", "y", "weights"), names(call))]
+  call[c("x", "y")] <- NULL
+  call$formula <- quote(y ~ x)
+  call$data <- as.call(c(quote(list), columns))
+  if (!is.null(call$weights)) {
+    call$weights <- quote(weights)
+  }
+  call
+}
+
+#' @rdname slrmle-fields
+#' @export
+update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
+  check_flag(evaluate, "evaluate")
+  fit <- open_fit(object)
+  call <- fit$call
+  caller <- parent.frame()
+  changes <- as.list(match.call(expand.dots = FALSE)$...)
+  if (length(changes) && !all(nzchar(names(changes) %||% ""))) {
+    abort("argument", "Name each argument to change, as in `data = new`.")
+  }
+  needs_formula <- !missing(formula.) ||
+    any(c("data", "subset", "offset", "na.action") %in% names(changes))
+  formula <- fit$design$formula
+  if (needs_formula && is.null(call$formula)) {
+    call <- as_formula_call(call)
+  }
+  if (!missing(formula.)) {
+    # A fit without rows has given up its formula's environment.
+    if (is.null(fit$rows) || is.null(fit$call$formula)) {
+      environment(formula) <- caller
+    }
+    call$formula <- explaining(update.formula(formula, formula.))
+  }
+  for (name in names(changes)) {
+    call[[name]] <- changes[[name]]
+  }
+  if (!identical(get0("slrmle", caller, mode = "function"), slrmle)) {
+    call[[1L]] <- quote(slrmle::slrmle)
+  }
+  if (evaluate) eval(call, caller) else call
+}

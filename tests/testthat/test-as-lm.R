@@ -1,0 +1,13 @@
+test_that("as_lm() equals the lm() of the same call", {
+  for_each_model(function(ours, theirs, label) {
+    expect_equal(
+      unclass(as_lm(ours))[names(theirs)], unclass(theirs),
+      tolerance = 1e-9, info = label
+    )
+  })
+})
+
+test_that("as_lm() keeps the slope on timestamps", {
+  table <- coef(summary(as_lm(slrmle(y ~ x, five_seconds))))
+  expect_equal(unname(table["x", 1:2]), c(0.8, 0.3464101615))
+})

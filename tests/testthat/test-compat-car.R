@@ -1,0 +1,22 @@
+skip_if_not_installed("car")
+
+test_that("tests are lm()'s F tests", {
+  tests <- function(fit) {
+    list(
+      car::Anova(fit), car::Anova(fit, type = 3),
+      suppressMessages(car::Anova(fit, white.adjust = TRUE)),
+      car::linearHypothesis(fit, "x = 1"), car::linearHypothesis(fit, diag(2), 0:1),
+      car::linearHypothesis(fit, "(Intercept) + 2 * x = 1", white.adjust = "hc0")
+    )
+  }
+  expect_equal(tests(slrmle(y ~ x, five)), tests(lm(y ~ x, five)))
+})
+
+test_that("on timestamps a test is right or stops", {
+  fit <- slrmle(y ~ x, five_seconds)
+  p <- anova(lm(y ~ x, five))[1L, "Pr(>F)"]
+  expect_equal(car::Anova(fit)[1L, "Pr(>F)"], p)
+  expect_equal(car::linearHypothesis(fit, "x = 0")[2L, "Pr(>F)"], p)
+  expect_refusal(car::linearHypothesis(fit, c(1, 1767225603), 3), "Centre it")
+  expect_refusal(car::Anova(fit, white.adjust = TRUE), "Centre it")
+})
