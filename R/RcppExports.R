@@ -41,6 +41,14 @@ cpp_rows_unchanged <- function(columns, summary, fingerprint) {
     .Call(`_slrmle_cpp_rows_unchanged`, columns, summary, fingerprint)
 }
 
+cpp_fingerprint <- function(columns) {
+    .Call(`_slrmle_cpp_fingerprint`, columns)
+}
+
+cpp_summaries_agree <- function(first, second) {
+    .Call(`_slrmle_cpp_summaries_agree`, first, second)
+}
+
 cpp_first_invalid_row <- function(columns) {
     .Call(`_slrmle_cpp_first_invalid_row`, columns)
 }
@@ -51,6 +59,38 @@ cpp_statistics <- function(summary, shape, names, only_ok, as_matrix) {
 
 cpp_loglik <- function(summary, shape, squares, variance) {
     .Call(`_slrmle_cpp_loglik`, summary, shape, squares, variance)
+}
+
+cpp_present_codes <- function(codes) {
+    .Call(`_slrmle_cpp_present_codes`, codes)
+}
+
+cpp_number_by_bits <- function(key) {
+    .Call(`_slrmle_cpp_number_by_bits`, key)
+}
+
+cpp_fit_of_row <- function(grouping, outer, wide) {
+    .Call(`_slrmle_cpp_fit_of_row`, grouping, outer, wide)
+}
+
+cpp_summarise_groups <- function(columns, grouping) {
+    .Call(`_slrmle_cpp_summarise_groups`, columns, grouping)
+}
+
+cpp_summarise_columns <- function(x, y, weights, count, fits) {
+    .Call(`_slrmle_cpp_summarise_columns`, x, y, weights, count, fits)
+}
+
+cpp_summarise_windows <- function(columns, index, width, min_rows) {
+    .Call(`_slrmle_cpp_summarise_windows`, columns, index, width, min_rows)
+}
+
+cpp_first_unordered_row <- function(index) {
+    .Call(`_slrmle_cpp_first_unordered_row`, index)
+}
+
+cpp_merge_summaries <- function(summary, fit_of, fits) {
+    .Call(`_slrmle_cpp_merge_summaries`, summary, fit_of, fits)
 }
 
 cpp_row_values <- function(summary, shape, columns, fit_of_row, what) {

@@ -1,16 +1,25 @@
 # Fits an input, and explains a fit that is degenerate or impossible.
 
-fit_input <- function(input, call, model) {
-  design <- input$design
-  rows <- input$rows
+# Makes an input safe to keep: cut loose from the caller if its rows will go,
+# and copied if they could change in place.
+kept_input <- function(input, model) {
   if (!model) {
-    design <- detached_design(design)
-    call <- without_data(call)
+    input$design <- detached_design(input$design)
   } else if (input$is_mutable) {
-    rows$frame <- cpp_duplicate(rows$frame)
+    input$rows <- cpp_duplicate(input$rows)
   }
-  columns <- frame_columns(rows$frame, design)
-  fit <- cpp_fit_columns(columns, design, call, if (model) rows)
+  input
+}
+
+fit_input <- function(input, call, model) {
+  if (!model || input$is_mutable) {
+    input <- kept_input(input, model)
+  }
+  columns <- frame_columns(input$rows$frame, input$design)
+  fit <- cpp_fit_columns(
+    columns, input$design, if (model) call else without_data(call),
+    if (model) input$rows
+  )
   sigma2 <- .subset2(fit, "sigma2")
   if (is.na(sigma2) || sigma2 == 0 || anyNA(.subset2(fit, "coefficients"))) {
     check_valid_rows(fit, input, columns)

@@ -73,10 +73,10 @@ only_complete <- function(values, rows) {
 }
 
 # "fitted", "residual", "centred" (x) or "leverage" (of a unit weight), for the
-# complete rows.
-row_values <- function(fit, rows, what, named = TRUE) {
+# complete rows. With many fits, `fit_of` numbers each row's own.
+row_values <- function(fit, rows, what, named = TRUE, fit_of = NULL) {
   values <- cpp_row_values(
-    fit$summary, fit$design$shape, rows$columns, NULL, what
+    fit$summary, fit$design$shape, rows$columns, fit_of, what
   )
   values <- only_complete(values, rows)
   if (named) {

@@ -2,7 +2,7 @@
 
 statuses <- c(
   "ok", "no complete rows", "one row", "constant x", "infinite value",
-  "out of range"
+  "out of range", "too few rows"
 )
 
 # The fields of a summary, as src/summary.h lays them out.

@@ -31,6 +31,10 @@ check_numbers <- function(values, name) {
     return(invisible())
   }
   check_one_column(values, name)
+  check_holds_numbers(values, name)
+}
+
+check_holds_numbers <- function(values, name) {
   if (is.factor(values) || is.character(values)) {
     abort_text(if (is.factor(values)) levels(values) else values, name)
   }

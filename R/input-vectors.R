@@ -25,6 +25,12 @@ check_same_rows <- function(x, y, names = c("x", "y")) {
       names[2L], "` has ", count_text(NROW(y)), ". They must pair up."
     )
   }
+  if (is.ts(x) && is.ts(y) && max(abs(tsp(x) - tsp(y))) > getOption("ts.eps")) {
+    abort(
+      "length", "`", names[1L], "` and `", names[2L], "` are series of ",
+      "different times. Align them with ts.intersect()."
+    )
+  }
 }
 
 # Users reach a column in more ways than model.frame() allows.

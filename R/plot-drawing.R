@@ -11,12 +11,12 @@ most_points <- 5000L
 
 percent <- function(level) paste0(format(100 * level, digits = 6L), "%")
 
-# `axis` is list(label, prototype, coding).
+# `axis` is list(label, prototype, ticks), where ticks are named positions.
 draw_axis <- function(side, axis) {
   limits <- graphics::par("usr")[2L * side - 1:0]
-  if (!is.null(axis$coding)) {
-    ticks <- axis$coding$values
-    labels <- axis$coding$levels
+  if (!is.null(axis$ticks)) {
+    ticks <- axis$ticks
+    labels <- paste(names(ticks))
   } else if (inherits(axis$prototype, c("Date", "POSIXt"))) {
     ticks <- pretty(restore(limits, axis$prototype), n = 4L)
     labels <- attr(ticks, "labels")
@@ -30,9 +30,13 @@ draw_axis <- function(side, axis) {
     labels <- format(ticks, digits = min(15, max(4, digits)), trim = TRUE, scientific = 3L)
   }
   is_upright <- side == 1L || max(nchar(labels)) <= 5L
+  # R leaves out labels that would overlap, and names must all show.
+  room <- graphics::par("pin")[1L] / abs(diff(limits))
+  is_turned <- length(axis$ticks) > 2L &&
+    max(graphics::strwidth(labels, "inches")) > 0.75 * room
   graphics::axis(
     side, as.double(ticks), labels,
-    las = as.integer(is_upright), col = NA, col.ticks = colours$guide,
+    las = is_upright + is_turned, cex.axis = graphics::par("cex.axis") * if (is_turned) 0.7 else 1, col = NA, col.ticks = colours$guide,
     tcl = -0.3, mgp = c(3, 0.6, 0)
   )
 }
@@ -44,11 +48,11 @@ axis_title <- function(axis) {
 
 open_plot <- function(x_limits, y_limits, x_axis, y_axis, style, title = NULL,
                       note = NULL) {
-  if (!is.null(x_axis$coding)) {
-    x_limits <- grDevices::extendrange(x_axis$coding$values, f = 0.2)
-  }
   if (!is.null(style$log) && nzchar(style$log)) {
     abort("argument", "`log` is not supported. Take logs in the formula.")
+  }
+  if (length(x_axis$ticks) == 2L) {
+    x_limits <- grDevices::extendrange(x_axis$ticks, f = 0.25)
   }
   frame <- list(
     x = NA, y = NA, xlim = x_limits, ylim = y_limits, main = title,
@@ -69,9 +73,9 @@ open_plot <- function(x_limits, y_limits, x_axis, y_axis, style, title = NULL,
   }
 }
 
-draw_band <- function(x, lower, upper, colour) {
+draw_band <- function(x, lower, upper, colour, lone_width = 12) {
   if (x[1L] == x[length(x)]) {
-    graphics::segments(x[1L], lower[1L], y1 = upper[1L], col = colour, lwd = 12, lend = 1L)
+    graphics::segments(x[1L], lower[1L], y1 = upper[1L], col = colour, lwd = lone_width, lend = 1L)
   }
   graphics::polygon(c(x, rev(x)), c(lower, rev(upper)), col = colour, border = NA)
 }

@@ -75,7 +75,8 @@ plotted_x <- function(rows) {
 x_axis_of <- function(design) {
   list(
     label = if (has_predictor(design)) predictor_label(design) else "Row",
-    prototype = predictor_prototype(design), coding = design$coding
+    prototype = predictor_prototype(design), 
+    ticks = setNames(design$coding$values, design$coding$levels)
   )
 }
 

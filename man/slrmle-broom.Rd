@@ -7,7 +7,14 @@
 \alias{augment.slrmle}
 \title{Tidy a fit}
 \usage{
-\method{tidy}{slrmle}(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...)
+\method{tidy}{slrmle}(
+  x,
+  conf.int = FALSE,
+  conf.level = 0.95,
+  exponentiate = FALSE,
+  vcov = NULL,
+  ...
+)
 
 \method{glance}{slrmle}(x, ...)
 
@@ -30,6 +37,9 @@
 
 \item{exponentiate}{\code{TRUE} or \code{FALSE}: whether to exponentiate the estimates
 and their limits.}
+
+\item{vcov}{A covariance matrix of the coefficients to use in place of the
+fit's, or \code{NULL}. modelsummary passes its robust errors this way.}
 
 \item{...}{Not used: table-making packages pass their own arguments. For
 \code{augment()}, any argument here is an error.}

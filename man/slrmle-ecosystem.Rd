@@ -37,7 +37,8 @@ would cancel, because x is far from zero, stops and advises centring x.
 \section{emmeans, modelsummary and ggplot2}{
 
 \code{emmeans()} and \code{emtrends()} work in centred coordinates. \code{modelsummary()}
-and \code{geom_smooth(method = slrmle)} need nothing special.
+gives lm's table, robust errors included, without the RMSE row.
+\code{geom_smooth(method = slrmle)} draws lm's line and band.
 }
 
 \examples{

@@ -119,6 +119,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fingerprint
+double cpp_fingerprint(SEXP columns);
+RcppExport SEXP _slrmle_cpp_fingerprint(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fingerprint(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_summaries_agree
+bool cpp_summaries_agree(SEXP first, SEXP second);
+RcppExport SEXP _slrmle_cpp_summaries_agree(SEXP firstSEXP, SEXP secondSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type second(secondSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summaries_agree(first, second));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_first_invalid_row
 double cpp_first_invalid_row(SEXP columns);
 RcppExport SEXP _slrmle_cpp_first_invalid_row(SEXP columnsSEXP) {
@@ -153,6 +174,98 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const arma::vec& >::type squares(squaresSEXP);
     Rcpp::traits::input_parameter< const arma::vec& >::type variance(varianceSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_loglik(summary, shape, squares, variance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_present_codes
+SEXP cpp_present_codes(SEXP codes);
+RcppExport SEXP _slrmle_cpp_present_codes(SEXP codesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_present_codes(codes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_number_by_bits
+Rcpp::List cpp_number_by_bits(SEXP key);
+RcppExport SEXP _slrmle_cpp_number_by_bits(SEXP keySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type key(keySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_number_by_bits(key));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_of_row
+SEXP cpp_fit_of_row(const Rcpp::List& grouping, SEXP outer, bool wide);
+RcppExport SEXP _slrmle_cpp_fit_of_row(SEXP groupingSEXP, SEXP outerSEXP, SEXP wideSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type grouping(groupingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type outer(outerSEXP);
+    Rcpp::traits::input_parameter< bool >::type wide(wideSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_of_row(grouping, outer, wide));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_summarise_groups
+SEXP cpp_summarise_groups(SEXP columns, const Rcpp::List& grouping);
+RcppExport SEXP _slrmle_cpp_summarise_groups(SEXP columnsSEXP, SEXP groupingSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type grouping(groupingSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_groups(columns, grouping));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_summarise_columns
+SEXP cpp_summarise_columns(SEXP x, SEXP y, SEXP weights, std::size_t count, std::size_t fits);
+RcppExport SEXP _slrmle_cpp_summarise_columns(SEXP xSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP countSEXP, SEXP fitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type count(countSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type fits(fitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_columns(x, y, weights, count, fits));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_summarise_windows
+SEXP cpp_summarise_windows(SEXP columns, SEXP index, double width, double min_rows);
+RcppExport SEXP _slrmle_cpp_summarise_windows(SEXP columnsSEXP, SEXP indexSEXP, SEXP widthSEXP, SEXP min_rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< double >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< double >::type min_rows(min_rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_windows(columns, index, width, min_rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_first_unordered_row
+double cpp_first_unordered_row(SEXP index);
+RcppExport SEXP _slrmle_cpp_first_unordered_row(SEXP indexSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_unordered_row(index));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_merge_summaries
+SEXP cpp_merge_summaries(SEXP summary, const Rcpp::IntegerVector& fit_of, std::size_t fits);
+RcppExport SEXP _slrmle_cpp_merge_summaries(SEXP summarySEXP, SEXP fit_ofSEXP, SEXP fitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type fit_of(fit_ofSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type fits(fitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_summaries(summary, fit_of, fits));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -197,9 +310,19 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_fit_plain", (DL_FUNC) &_slrmle_cpp_fit_plain, 4},
     {"_slrmle_cpp_fit_summary", (DL_FUNC) &_slrmle_cpp_fit_summary, 4},
     {"_slrmle_cpp_rows_unchanged", (DL_FUNC) &_slrmle_cpp_rows_unchanged, 3},
+    {"_slrmle_cpp_fingerprint", (DL_FUNC) &_slrmle_cpp_fingerprint, 1},
+    {"_slrmle_cpp_summaries_agree", (DL_FUNC) &_slrmle_cpp_summaries_agree, 2},
     {"_slrmle_cpp_first_invalid_row", (DL_FUNC) &_slrmle_cpp_first_invalid_row, 1},
     {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 5},
     {"_slrmle_cpp_loglik", (DL_FUNC) &_slrmle_cpp_loglik, 4},
+    {"_slrmle_cpp_present_codes", (DL_FUNC) &_slrmle_cpp_present_codes, 1},
+    {"_slrmle_cpp_number_by_bits", (DL_FUNC) &_slrmle_cpp_number_by_bits, 1},
+    {"_slrmle_cpp_fit_of_row", (DL_FUNC) &_slrmle_cpp_fit_of_row, 3},
+    {"_slrmle_cpp_summarise_groups", (DL_FUNC) &_slrmle_cpp_summarise_groups, 2},
+    {"_slrmle_cpp_summarise_columns", (DL_FUNC) &_slrmle_cpp_summarise_columns, 5},
+    {"_slrmle_cpp_summarise_windows", (DL_FUNC) &_slrmle_cpp_summarise_windows, 4},
+    {"_slrmle_cpp_first_unordered_row", (DL_FUNC) &_slrmle_cpp_first_unordered_row, 1},
+    {"_slrmle_cpp_merge_summaries", (DL_FUNC) &_slrmle_cpp_merge_summaries, 3},
     {"_slrmle_cpp_row_values", (DL_FUNC) &_slrmle_cpp_row_values, 5},
     {"_slrmle_cpp_band", (DL_FUNC) &_slrmle_cpp_band, 6},
     {NULL, NULL, 0}

@@ -76,6 +76,15 @@ std::size_t length_of(SEXP value) {
   return static_cast<std::size_t>(Rf_xlength(value));
 }
 
+const void* values_of(SEXP vector) {
+  const void* data = nullptr;
+  Rcpp::unwindProtect([&] {
+    data = DATAPTR_RO(vector);
+    return R_NilValue;
+  });
+  return data;
+}
+
 Column as_column(SEXP values) {
   const int type = TYPEOF(values);
   if (type == NILSXP) {
@@ -96,10 +105,7 @@ Column as_column(SEXP values) {
     if (sequence.present()) {
       return sequence;
     }
-    Rcpp::unwindProtect([&] {
-      data = DATAPTR_RO(values);
-      return R_NilValue;
-    });
+    data = values_of(values);
   }
   if (type != REALSXP) {
     return {Column::Type::integer, data};
@@ -107,16 +113,12 @@ Column as_column(SEXP values) {
   return {is_integer64 ? Column::Type::integer64 : Column::Type::real, data};
 }
 
-Rows as_unchecked_rows(SEXP columns) {
+Rows as_rows(SEXP columns) {
   if (TYPEOF(columns) != VECSXP || Rf_xlength(columns) != 4) {
     Rcpp::stop("Expected the columns x, y, weights and offset.");
   }
-  return {as_column(VECTOR_ELT(columns, 0)), as_column(VECTOR_ELT(columns, 1)),
-          as_column(VECTOR_ELT(columns, 2)), as_column(VECTOR_ELT(columns, 3))};
-}
-
-Rows as_rows(SEXP columns) {
-  Rows rows = as_unchecked_rows(columns);
+  Rows rows{as_column(VECTOR_ELT(columns, 0)), as_column(VECTOR_ELT(columns, 1)),
+            as_column(VECTOR_ELT(columns, 2)), as_column(VECTOR_ELT(columns, 3))};
   bool counted = false;
   for (R_xlen_t i = 0; i < 4; ++i) {
     SEXP values = VECTOR_ELT(columns, i);

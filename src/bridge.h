@@ -15,14 +15,14 @@ namespace slrmle {
 
 std::size_t length_of(SEXP value);
 
+// Expands a lazily stored vector. Running out of memory throws.
+const void* values_of(SEXP vector);
+
 // NULL gives an absent column.
 Column as_column(SEXP values);
 
 // From list(x, y, weights, offset), where any may be NULL.
 Rows as_rows(SEXP columns);
-
-// The same for the views alone, whose lengths may differ.
-Rows as_unchecked_rows(SEXP columns);
 
 // From c(intercept, slope, whole_x, whole_y).
 Shape as_shape(SEXP flags);

@@ -57,6 +57,20 @@ Column Column::after(std::size_t rows) const {
   return later;
 }
 
+double Column::whole_distance(std::size_t from, std::size_t to) const {
+  if (type == Type::sequence) {
+    return step * (static_cast<double>(to) - static_cast<double>(from));
+  }
+  const auto at = [this](std::size_t i) -> std::int64_t {
+    return type == Type::integer ? integer_at<int>(*this, i)
+                                 : integer_at<std::int64_t>(*this, i);
+  };
+  std::int64_t difference = 0;
+  return __builtin_sub_overflow(at(to), at(from), &difference)
+             ? static_cast<double>(at(to)) - static_cast<double>(at(from))
+             : static_cast<double>(difference);
+}
+
 const double* read_column(const Column& column, std::size_t begin,
                           std::size_t count, Buffer& buffer) {
   switch (column.type) {

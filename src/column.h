@@ -23,6 +23,17 @@ struct Column {
 
   // The view that begins `rows` further on, as a matrix's later columns do.
   Column after(std::size_t rows) const;
+
+  // Value `to` less value `from`, neither of them missing.
+  double distance(std::size_t from, std::size_t to) const {
+    if (type != Type::real) {
+      return whole_distance(from, to);
+    }
+    const auto* values = static_cast<const double*>(data);
+    return values[to] - values[from];
+  }
+
+  double whole_distance(std::size_t from, std::size_t to) const;
 };
 
 // An absent x or offset is 0, and an absent weight 1.
@@ -32,6 +43,11 @@ struct Rows {
   Column weight;
   Column offset;
   std::size_t count = 0;
+
+  bool may_have_remainders() const {
+    return offset.present() || x.type == Column::Type::integer64 ||
+           y.type == Column::Type::integer64;
+  }
 };
 
 // Consecutive rows, with the offset taken from y and NaN for a missing value.
@@ -67,6 +83,20 @@ struct Block {
     return {x(i), y(i), span.weight != nullptr ? span.weight[i] : 1};
   }
 };
+
+// Calls use(row_at) with a function from a place in the block to its row. For
+// plain columns the compiler can see that every weight is 1.
+template <typename Use>
+void with_row_reader(const Block& block, Use use) {
+  if (block.span.weight != nullptr || block.has_remainders()) {
+    use([block](std::size_t i) { return block.row(i); });
+  } else {
+    // Adding -0.0 changes no double, so the compiler drops the remainders.
+    use([span = block.span](std::size_t i) {
+      return Row{{span.x[i], -0.0}, {span.y[i], -0.0}, 1};
+    });
+  }
+}
 
 using Buffer = std::array<double, kBlockRows>;
 

@@ -176,6 +176,22 @@ bool cpp_rows_unchanged(SEXP columns, SEXP summary, double fingerprint) {
          slrmle::agree(slrmle::only_summary(summary), slrmle::summarise(rows));
 }
 
+// [[Rcpp::export(rng = false)]]
+double cpp_fingerprint(SEXP columns) {
+  return slrmle::fingerprint(slrmle::as_rows(columns));
+}
+
+// [[Rcpp::export(rng = false)]]
+bool cpp_summaries_agree(SEXP first, SEXP second) {
+  const slrmle::Summaries a(first);
+  const slrmle::Summaries b(second);
+  bool agree = a.size() == b.size();
+  for (std::size_t i = 0; agree && i < a.size(); ++i) {
+    agree = slrmle::agree(a[i], b[i]);
+  }
+  return agree;
+}
+
 // The number of the first row that can be neither used nor dropped, or 0.
 // [[Rcpp::export(rng = false)]]
 double cpp_first_invalid_row(SEXP columns) {

@@ -93,6 +93,10 @@ Line fit_line(const Summary& summary, const Shape& shape) {
                   line);
     return line;
   }
+  if (summary.weight == 0) {
+    leave_unknown(Status::too_few_rows, line);
+    return line;
+  }
   if (shape.intercept) {
     fit_about_means(summary, shape, line);
   } else {

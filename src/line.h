@@ -25,7 +25,8 @@ enum class Status {
   one_row,
   constant_x,
   infinite_value,
-  out_of_range
+  out_of_range,
+  too_few_rows
 };
 
 // A model without an intercept is centred on the origin.

@@ -53,6 +53,13 @@ inline Summary invalid_summary() {
   return {1, 1, kNaN, {0, 0}, {0, 0}, kInfinity, -kInfinity, 0, 0, 0};
 }
 
+// A window with too few rows keeps their count and no weight.
+inline Summary count_only(const Summary& s) {
+  Summary counted = empty_summary();
+  counted.n = s.n;
+  return counted;
+}
+
 // The sum of squares of y about its mean.
 inline double total_squares(const Summary& s) {
   return s.rss + s.sxx * s.slope * s.slope;

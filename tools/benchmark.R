@@ -2,7 +2,7 @@
 # Markdown tables. Name sections to run only those:
 #
 #   tools/environment.sh Rscript tools/benchmark.R [one-line ...]
-sections <- c("one-line")
+sections <- c("one-line", "methods", "many-lines")
 chosen <- commandArgs(trailingOnly = TRUE)
 stopifnot(all(chosen %in% sections))
 

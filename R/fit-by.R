@@ -1,0 +1,108 @@
+#' Fit one line for each group
+#'
+#' The rows may be in any order. Each fit equals [slrmle()] on its group's rows.
+#'
+#' A term is evaluated once, on all rows. One that depends on the other rows,
+#' such as `scale(x)`, could mean either the group's rows or all of them, and is
+#' an error.
+#'
+#' @param formula A formula, as for [slrmle()]. A `.` stands for the columns
+#'   that are not keys.
+#' @param data A data frame, tibble or data.table.
+#' @param by A character vector: the names of the key columns, of any atomic
+#'   type. `NA` is a key like any other. A grouped tibble supplies its own.
+#' @param weights A numeric vector of precision weights, evaluated in `data`.
+#' @param subset A logical or numeric vector that selects rows, evaluated in
+#'   `data`.
+#' @param model `TRUE` or `FALSE`: whether to keep the rows, for [fitted()] and
+#'   [residuals()]. They are copied only from a data.table.
+#' @return An [slrmle_many] with one fit for each key that occurs, sorted by key.
+#'   Text sorts by code point, factors by level, and `NA` last.
+#' @seealso [predict.slrmle_many()] for predictions and [anova()].
+#' @examples
+#' fits <- slrmle_by(mpg ~ wt, mtcars, by = "cyl")
+#' fits
+#' fits[["6"]]
+#' @export
+slrmle_by <- function(formula, data, by = NULL, weights, subset, model = TRUE) {
+  check_flag(model, "model")
+  call <- match.call()
+  call[[1L]] <- quote(slrmle_by)
+  formula <- as_model_formula(formula, parent.frame())
+  extras <- list(
+    subset = if (!missing(subset)) substitute(subset),
+    weights = if (!missing(weights)) substitute(weights), offset = NULL
+  )
+  if (!is.data.frame(data)) {
+    abort_argument("data", "a data frame or a lazy table", data)
+  }
+  by <- read_by(by, substitute(by), data)
+  check_by(by, names(data))
+  keys <- key_columns(data, by)
+  if ("." %in% all.vars(formula)) {
+    others <- .subset(data, setdiff(names(data), by))
+    formula <- plain_formula(explaining(terms(formula, data = others)))
+  }
+  input <- formula_input(formula, data, list(weights = extras$weights), "na.omit")
+  check_not_pooled(input$design, "each group's rows or all rows")
+  input$rows$keys <- keys
+  if (!is.null(extras$subset)) {
+    input$rows <- subset_rows(input$rows, extras$subset, data, formula)
+  }
+  fit_groups(input, call, model)
+}
+
+# A grouped table's keys, unless `by` is given. A bare name is a common slip.
+read_by <- function(by, expr, data) {
+  if (is.symbol(expr) && as.character(expr) %in% colnames(data)) {
+    by <- tryCatch(by, error = function(error) {
+      abort("argument", "`by` takes names as text: by = \"", expr, "\".")
+    })
+  }
+  is_grouped <- inherits(data, c("grouped_df", "tbl_lazy", "arrow_dplyr_query"))
+  if (is.null(by) && is_grouped) {
+    need_package("dplyr", "A grouped table")
+    by <- dplyr::group_vars(data)
+  }
+  by
+}
+
+check_not_pooled <- function(design, ambiguity) {
+  if (length(design$pooled)) {
+    abort(
+      "term", "The term ", ticked(design$pooled), " depends on other rows, ",
+      "which could mean ", ambiguity, ". Compute it as a column first."
+    )
+  }
+}
+
+subset_rows <- function(rows, subset, data, formula) {
+  if (pools_by_name(subset, names(data))) {
+    check_not_pooled(list(pooled = label_of(subset)), "each group's rows or all")
+  }
+  chosen <- explaining(eval(subset, data, environment(formula)))
+  is_valid <- is.numeric(chosen) ||
+    (is.logical(chosen) && length(chosen) %in% c(1L, nrow(data)))
+  if (!is_valid) {
+    abort_argument("subset", "a logical or numeric vector of rows", chosen)
+  }
+  at <- explaining(seq_len(nrow(data))[chosen])
+  at <- at[!is.na(at)]
+  list(
+    frame = lapply(rows$frame, take_rows, at),
+    keys = lapply(rows$keys, take_rows, at),
+    names = attr(data, "row.names")[at]
+  )
+}
+
+fit_groups <- function(input, call, model) {
+  input <- kept_input(input, model)
+  columns <- frame_columns(input$rows$frame, input$design)
+  grouping <- group_rows(input$rows$keys)
+  summary <- cpp_summarise_groups(columns, grouping)
+  check_weight_values(columns$weights, summary)
+  new_many(
+    "group", summary, grouping$keys, input$design, call,
+    rows = if (model) input$rows
+  )
+}

@@ -1,0 +1,126 @@
+# Turns key columns into a grouping: list(keys, codes, first, fit_of_slot,
+# fits), which src/keys.h explains. `keys` has one sorted row for each fit.
+
+# Integers in a narrow range are their own codes.
+direct_grouping <- function(key) {
+  present <- cpp_present_codes(key)
+  if (is.null(present)) {
+    return(NULL)
+  }
+  known <- length(present) - anyNA(present)
+  first <- if (known > 0L) present[1L] else 0L
+  slots <- if (known > 0L) present[known] - first + 1L else 0L
+  fit_of_slot <- seq_len(slots + 1L)
+  if (known < slots) {
+    fit_of_slot <- integer(slots + 1L)
+    at <- c(present[seq_len(known)] - first + 1L, slots + 1L)
+    fit_of_slot[at] <- seq_len(known + 1L)
+  }
+  storage.mode(present) <- typeof(key)
+  list(
+    keys = vctrs::vec_restore(present, vctrs::vec_slice(key, 0L)), codes = key,
+    first = first, fit_of_slot = fit_of_slot, fits = length(present)
+  )
+}
+
+# Rows with the same bits are gathered in C++. vctrs then decides which of those
+# few values are equal, and their order.
+ranked_grouping <- function(key) {
+  if (is.complex(key) || is.raw(key)) {
+    codes <- vctrs::vec_group_id(key)
+    found <- list(codes = codes, first_rows = vctrs::vec_unique_loc(key))
+  } else {
+    found <- cpp_number_by_bits(key)
+  }
+  distinct <- unname(vctrs::vec_slice(key, found$first_rows))
+  ranks <- dense_ranks(if (is.raw(key)) as.integer(distinct) else distinct)
+  example <- integer(max(ranks, 0L))
+  example[ranks] <- seq_along(ranks)
+  list(
+    keys = vctrs::vec_slice(distinct, example), codes = found$codes, first = 1L,
+    fit_of_slot = c(ranks, 0L), fits = length(example)
+  )
+}
+
+dense_ranks <- function(values) vctrs::vec_rank(values, ties = "dense")
+
+group_one <- function(key) {
+  if (inherits(key, "ts")) {
+    key <- as.vector(key)
+  }
+  direct_grouping(key) %||% ranked_grouping(key)
+}
+
+fit_of_row <- function(grouping) cpp_fit_of_row(grouping, NULL, FALSE)
+
+# `columns` is a named list of keys.
+group_rows <- function(columns) {
+  grouping <- group_one(columns[[1L]])
+  keys <- list(grouping$keys)
+  for (column in columns[-1L]) {
+    inner <- group_one(column)
+    pairs <- as.double(grouping$fits) * inner$fits
+    if (pairs > 2^53) {
+      abort("limit", "The keys in `by` have over 2^53 possible combinations.")
+    }
+    is_wide <- pairs > .Machine$integer.max
+    grouping <- group_one(cpp_fit_of_row(inner, fit_of_row(grouping), is_wide))
+    pair <- grouping$keys - 1L
+    keys <- c(
+      lapply(keys, vctrs::vec_slice, pair %/% inner$fits + 1L),
+      list(vctrs::vec_slice(inner$keys, pair %% inner$fits + 1L))
+    )
+  }
+  grouping$keys <- new_data_frame(setNames(keys, names(columns)))
+  grouping
+}
+
+check_by <- function(by, available) {
+  if (!is.character(by) || length(by) == 0L || anyNA(by) || anyDuplicated(by)) {
+    abort_argument("by", "the names of columns, as in by = \"group\"", by)
+  }
+  lacking <- setdiff(by, available)
+  if (length(lacking)) {
+    abort(
+      "argument", "`by` names ", quoted(lacking), ", which `data` lacks. Its ",
+      "columns are ", quoted(available, 10L), "."
+    )
+  }
+}
+
+key_columns <- function(data, by) {
+  columns <- lapply(.subset(data, by), as_variable)
+  for (name in by) {
+    key <- columns[[name]]
+    if (!is.atomic(key) || !is.null(dim(key))) {
+      abort_argument(name, "an atomic vector to serve as a key", key)
+    }
+    check_readable(key, name)
+  }
+  columns
+}
+
+# The fit of each row of `wanted`, a list of keys, or NA.
+match_keys <- function(wanted, keys) {
+  wanted <- Map(function(values, key, name) {
+    # Text is how a console user writes a date or a level.
+    if (is.character(values) && !is.character(key) && !is.factor(key)) {
+      return(list(values, as.character(key)))
+    }
+    tryCatch(vctrs::vec_cast_common(values, key), error = function(error) {
+      abort(
+        "type", "The key `", name, "` was ", class(key)[1L], " in the fit, ",
+        "but is ", class(values)[1L], " here. Convert it."
+      )
+    })
+  }, wanted, keys, names(keys))
+  side <- function(i) {
+    # NaN and NA are one group.
+    as_one <- function(key) {
+      if (is.double(key) && anyNA(key)) key[is.na(key)] <- NA
+      key
+    }
+    new_data_frame(lapply(wanted, function(pair) as_one(pair[[i]])))
+  }
+  vctrs::vec_match(side(1L), side(2L))
+}

@@ -1,0 +1,218 @@
+// Bindings that make many summaries, and that merge them.
+#include "many.h"
+
+#include <numeric>
+#include <vector>
+
+#include "bridge.h"
+
+namespace slrmle {
+namespace {
+
+// From list(codes, first, fit_of_slot, fits).
+Grouping as_grouping(const Rcpp::List& grouping, std::size_t rows) {
+  SEXP codes = grouping["codes"];
+  SEXP fit_of_slot = grouping["fit_of_slot"];
+  const bool has_codes = TYPEOF(codes) == INTSXP || TYPEOF(codes) == LGLSXP;
+  if (!has_codes || length_of(codes) != rows || TYPEOF(fit_of_slot) != INTSXP ||
+      length_of(fit_of_slot) == 0) {
+    Rcpp::stop("Expected one group for each row.");
+  }
+  return {static_cast<const int*>(values_of(codes)),
+          Rcpp::as<int>(grouping["first"]), INTEGER_RO(fit_of_slot),
+          static_cast<std::uint32_t>(length_of(fit_of_slot) - 1),
+          Rcpp::as<std::size_t>(grouping["fits"])};
+}
+
+// Allocates `fits` summaries and has fill(out, workers) write them.
+template <typename Fill>
+SEXP new_summaries(std::size_t fits, std::size_t rows, Fill fill) {
+  const Rcpp::Shield<SEXP> matrix(allocate_matrix(kSummarySize, fits));
+  Workers workers(threads_for(rows), Rcpp::checkUserInterrupt);
+  fill(Summaries(matrix).data(), workers);
+  return matrix;
+}
+
+// The columns of x or y: those of a matrix or a list, or one vector for all.
+class Side {
+ public:
+  Side(SEXP values, std::size_t rows, std::size_t fits) {
+    const bool is_list = TYPEOF(values) == VECSXP;
+    const std::size_t count = is_list ? length_of(values) : 1;
+    for (std::size_t j = 0; j < count; ++j) {
+      SEXP column = is_list ? VECTOR_ELT(values, static_cast<R_xlen_t>(j)) : values;
+      const bool is_matrix = !is_list && length_of(column) == rows * fits;
+      if ((length_of(column) != rows && !is_matrix) || (count != fits && count != 1)) {
+        Rcpp::stop("The columns differ in length or number.");
+      }
+      stride_ = is_matrix ? rows : 0;
+      columns_.push_back(as_column(column));
+    }
+  }
+
+  Column operator[](std::size_t j) const {
+    return columns_.size() > 1 ? columns_[j] : columns_[0].after(j * stride_);
+  }
+
+ private:
+  std::vector<Column> columns_;
+  std::size_t stride_ = 0;
+};
+
+template <typename Number>
+void number_rows(const Grouping& grouping, const int* outer, std::size_t count,
+                 Number* out) {
+  Workers workers(threads_for(count), Rcpp::checkUserInterrupt);
+  const auto fits = static_cast<std::int64_t>(grouping.fits);
+  workers.run_ranges(count, 1U << 16U, [=](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      const std::int64_t before = outer != nullptr ? (outer[row] - 1) * fits : 0;
+      out[row] = static_cast<Number>(before + grouping.fit(row) + 1);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace slrmle
+
+// The codes that occur, in order and with NA last. NULL if they are spread too
+// thinly to index a table.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_present_codes(SEXP codes) {
+  if (TYPEOF(codes) != INTSXP && TYPEOF(codes) != LGLSXP) {
+    return R_NilValue;
+  }
+  const std::size_t count = slrmle::length_of(codes);
+  const auto* values = static_cast<const int*>(slrmle::values_of(codes));
+  slrmle::Workers workers(slrmle::threads_for(count), Rcpp::checkUserInterrupt);
+  const slrmle::CodeRange range = slrmle::code_range(values, count, workers);
+  const double span = static_cast<double>(range.max) - range.min;
+  if (span > std::min(static_cast<double>(count) + 1024, 1e9)) {
+    return R_NilValue;
+  }
+  std::vector<int> present = present_codes(values, count, range, workers);
+  if (range.has_missing) {
+    present.push_back(NA_INTEGER);
+  }
+  return Rcpp::wrap(present);
+}
+
+// list(codes, first_rows) for an integer, double or character vector. Strings
+// are compared by address, so one text in two encodings gets two codes.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_number_by_bits(SEXP key) {
+  const int type = TYPEOF(key);
+  if (type != INTSXP && type != REALSXP && type != STRSXP) {
+    Rcpp::stop("Expected an integer, double or character key.");
+  }
+  const std::size_t width = type == INTSXP    ? sizeof(int)
+                            : type == REALSXP ? sizeof(double)
+                                              : sizeof(void*);
+  const std::size_t count = slrmle::length_of(key);
+  const void* values = slrmle::values_of(key);
+  const Rcpp::Shield<SEXP> codes(slrmle::allocate(INTSXP, count));
+  slrmle::Workers workers(slrmle::threads_for(count), Rcpp::checkUserInterrupt);
+  const std::vector<std::size_t> rows =
+      number_by_bits(values, width, count, INTEGER(codes), workers);
+  Rcpp::NumericVector first_rows(rows.begin(), rows.end());
+  for (double& row : first_rows) {
+    row += 1;
+  }
+  return Rcpp::List::create(Rcpp::Named("codes") = static_cast<SEXP>(codes),
+                            Rcpp::Named("first_rows") = first_rows);
+}
+
+// Each row's fit. With `outer`, the fits of an earlier key, each pair of fits
+// gets a number, in sorted order. It is a double if `wide`.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_of_row(const Rcpp::List& grouping, SEXP outer, bool wide) {
+  const std::size_t count = slrmle::length_of(grouping["codes"]);
+  if (outer != R_NilValue &&
+      (TYPEOF(outer) != INTSXP || slrmle::length_of(outer) != count)) {
+    Rcpp::stop("The keys differ in length.");
+  }
+  const int* before = outer != R_NilValue ? INTEGER_RO(outer) : nullptr;
+  const slrmle::Grouping groups = slrmle::as_grouping(grouping, count);
+  const Rcpp::Shield<SEXP> fits(slrmle::allocate(wide ? REALSXP : INTSXP, count));
+  if (wide) {
+    slrmle::number_rows(groups, before, count, REAL(fits));
+  } else {
+    slrmle::number_rows(groups, before, count, INTEGER(fits));
+  }
+  return fits;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_summarise_groups(SEXP columns, const Rcpp::List& grouping) {
+  const slrmle::Rows rows = slrmle::as_rows(columns);
+  const slrmle::Grouping groups = slrmle::as_grouping(grouping, rows.count);
+  return slrmle::new_summaries(
+      groups.fits, rows.count, [&](slrmle::Summary* out, slrmle::Workers& workers) {
+        summarise_groups(rows, groups, out, workers);
+      });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_summarise_columns(SEXP x, SEXP y, SEXP weights, std::size_t count,
+                           std::size_t fits) {
+  const slrmle::Side xs(x, count, fits);
+  const slrmle::Side ys(y, count, fits);
+  const slrmle::Column weight =
+      weights == R_NilValue ? slrmle::Column{} : slrmle::Side(weights, count, 1)[0];
+  const auto rows_of = [&](std::size_t j) {
+    return slrmle::Rows{xs[j], ys[j], weight, {}, count};
+  };
+  return slrmle::new_summaries(
+      fits, count * fits, [&](slrmle::Summary* out, slrmle::Workers& workers) {
+        summarise_columns(rows_of, fits, out, workers);
+      });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_summarise_windows(SEXP columns, SEXP index, double width,
+                           double min_rows) {
+  const slrmle::Rows rows = slrmle::as_rows(columns);
+  const bool is_valid = index == R_NilValue
+                            ? width >= 1
+                            : width > 0 && slrmle::length_of(index) == rows.count;
+  if (!is_valid) {
+    Rcpp::stop("Expected a positive width, and one index for each row.");
+  }
+  const slrmle::Windows windows{slrmle::as_column(index), width, min_rows};
+  return slrmle::new_summaries(
+      rows.count, rows.count, [&](slrmle::Summary* out, slrmle::Workers& workers) {
+        summarise_windows(rows, windows, out, workers);
+      });
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_first_unordered_row(SEXP index) {
+  return static_cast<double>(
+      first_unordered_row(slrmle::as_column(index), slrmle::length_of(index)));
+}
+
+// Merges the summaries that share a number, from 1 to `fits`, in `fit_of`.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_merge_summaries(SEXP summary, const Rcpp::IntegerVector& fit_of,
+                         std::size_t fits) {
+  const slrmle::Summaries pieces(summary);
+  if (slrmle::length_of(fit_of) != pieces.size()) {
+    Rcpp::stop("Expected one fit for each summary.");
+  }
+  // A counting sort puts each fit's pieces side by side, to merge pairwise.
+  std::vector<std::size_t> ends(fits + 1);
+  for (const int fit : fit_of) {
+    ++ends.at(static_cast<std::size_t>(fit - 1) + 1);
+  }
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<slrmle::Summary> sorted(pieces.size());
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    sorted[ends.at(fit_of[static_cast<R_xlen_t>(i)] - 1)++] = pieces[i];
+  }
+  return slrmle::new_summaries(fits, 0, [&](slrmle::Summary* out, slrmle::Workers&) {
+    for (std::size_t fit = 0; fit < fits; ++fit) {
+      const std::size_t begin = fit == 0 ? 0 : ends[fit - 1];
+      out[fit] = merge_all(sorted.data() + begin, ends[fit] - begin);
+    }
+  });
+}
