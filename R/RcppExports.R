@@ -25,6 +25,10 @@ cpp_refers_to_data_table <- function(call, env) {
     .Call(`_slrmle_cpp_refers_to_data_table`, call, env)
 }
 
+cpp_summarise_sums <- function(sums, loss, origins) {
+    .Call(`_slrmle_cpp_summarise_sums`, sums, loss, origins)
+}
+
 cpp_fit_columns <- function(columns, design, call, rows) {
     .Call(`_slrmle_cpp_fit_columns`, columns, design, call, rows)
 }
@@ -61,8 +65,8 @@ cpp_loglik <- function(summary, shape, squares, variance) {
     .Call(`_slrmle_cpp_loglik`, summary, shape, squares, variance)
 }
 
-cpp_present_codes <- function(codes) {
-    .Call(`_slrmle_cpp_present_codes`, codes)
+cpp_direct_grouping <- function(codes) {
+    .Call(`_slrmle_cpp_direct_grouping`, codes)
 }
 
 cpp_number_by_bits <- function(key) {

@@ -148,6 +148,12 @@ update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
   check_flag(evaluate, "evaluate")
   fit <- open_fit(object)
   call <- fit$call
+  if (!identical(call[[1L]], quote(slrmle))) {
+    abort(
+      "rows", "This fit was combined from others or taken from many, so it has ",
+      "no call to repeat. Fit the new model to the rows."
+    )
+  }
   caller <- parent.frame()
   changes <- as.list(match.call(expand.dots = FALSE)$...)
   if (length(changes) && !all(nzchar(names(changes) %||% ""))) {

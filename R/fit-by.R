@@ -8,7 +8,8 @@
 #'
 #' @param formula A formula, as for [slrmle()]. A `.` stands for the columns
 #'   that are not keys.
-#' @param data A data frame, tibble or data.table.
+#' @param data A data frame, tibble or data.table, or a database table or Arrow
+#'   dataset: see [slrmle-lazy].
 #' @param by A character vector: the names of the key columns, of any atomic
 #'   type. `NA` is a key like any other. A grouped tibble supplies its own.
 #' @param weights A numeric vector of precision weights, evaluated in `data`.
@@ -33,16 +34,16 @@ slrmle_by <- function(formula, data, by = NULL, weights, subset, model = TRUE) {
     subset = if (!missing(subset)) substitute(subset),
     weights = if (!missing(weights)) substitute(weights), offset = NULL
   )
-  if (!is.data.frame(data)) {
+  if (!is.data.frame(data) && !is_lazy(data)) {
     abort_argument("data", "a data frame or a lazy table", data)
   }
   by <- read_by(by, substitute(by), data)
-  check_by(by, names(data))
-  keys <- key_columns(data, by)
-  if ("." %in% all.vars(formula)) {
-    others <- .subset(data, setdiff(names(data), by))
-    formula <- plain_formula(explaining(terms(formula, data = others)))
+  check_by(by, column_names(data))
+  formula <- expand_dot(formula, setdiff(column_names(data), by))
+  if (is_lazy(data)) {
+    return(fit_lazy_groups(formula, data, by, extras, call))
   }
+  keys <- key_columns(data, by)
   input <- formula_input(formula, data, list(weights = extras$weights), "na.omit")
   check_not_pooled(input$design, "each group's rows or all rows")
   input$rows$keys <- keys
@@ -54,13 +55,12 @@ slrmle_by <- function(formula, data, by = NULL, weights, subset, model = TRUE) {
 
 # A grouped table's keys, unless `by` is given. A bare name is a common slip.
 read_by <- function(by, expr, data) {
-  if (is.symbol(expr) && as.character(expr) %in% colnames(data)) {
+  if (is.symbol(expr) && as.character(expr) %in% column_names(data)) {
     by <- tryCatch(by, error = function(error) {
       abort("argument", "`by` takes names as text: by = \"", expr, "\".")
     })
   }
-  is_grouped <- inherits(data, c("grouped_df", "tbl_lazy", "arrow_dplyr_query"))
-  if (is.null(by) && is_grouped) {
+  if (is.null(by) && (inherits(data, "grouped_df") || is_lazy(data))) {
     need_package("dplyr", "A grouped table")
     by <- dplyr::group_vars(data)
   }

@@ -28,9 +28,9 @@ fit_input <- function(input, call, model) {
   fit
 }
 
-abort_weight <- function(weight, row) {
+abort_weight <- function(weight, where) {
   abort(
-    "value", "`weights` is ", weight, " in row ", row, ". Weights must be ",
+    "value", "`weights` is ", weight, " in ", where, ". Weights must be ",
     "finite and not negative. Use 0 or NA to leave a row out."
   )
 }
@@ -43,7 +43,7 @@ check_valid_rows <- function(fit, input, columns) {
   values <- vapply(columns, function(column) as.double(column[row] %||% 1), 0)
   label <- row_labels(input$rows$names, NROW(columns$y))[row]
   if (is.infinite(values[["weights"]]) || values[["weights"]] < 0) {
-    abort_weight(values[["weights"]], label)
+    abort_weight(values[["weights"]], paste("row", label))
   }
   names <- c(
     predictor_label(input$design), response_label(input$design), "", "offset"

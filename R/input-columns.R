@@ -75,6 +75,10 @@ levels_in_use <- function(values, frame) {
     return(levels(values))
   }
   found <- unique(values[!is_incomplete(frame)])
+  if (length(found) == 0L) {
+    # Any two serve: the fit goes on to report that no row is complete.
+    return(c("first", "second"))
+  }
   if (length(found) > 2L) as.character(found) else as.character(sort(found))
 }
 
@@ -99,8 +103,8 @@ check_two_levels <- function(levels, values, name) {
   }
   if (length(levels) < 2L) {
     abort(
-      "model", "`", name, "` needs two levels, but its complete rows have ",
-      if (length(levels)) paste("only", quoted(levels)) else "none",
+      "model", "`", name, "` needs two levels, but its complete rows have only ",
+      quoted(levels),
       ". Declare both with factor(levels = ), or leave it out."
     )
   }
@@ -110,7 +114,9 @@ check_two_levels <- function(levels, values, name) {
 predictor_coding <- function(frame, at) {
   values <- frame[[at]]
   name <- names(frame)[at]
-  if (!is_categorical(values)) {
+  # A column with no values is read as logical, whatever it should hold.
+  is_blank <- is.logical(values) && anyNA(values) && all(is.na(values))
+  if (!is_categorical(values) || is_blank) {
     check_numbers(values, name)
     return(NULL)
   }

@@ -20,6 +20,14 @@ as_model_formula <- function(formula, env) {
   formula
 }
 
+expand_dot <- function(formula, names) {
+  if (!"." %in% all.vars(formula)) {
+    return(formula)
+  }
+  columns <- new_data_frame(setNames(rep(list(logical()), length(names)), names))
+  plain_formula(explaining(terms(formula, data = columns)))
+}
+
 as_model_data <- function(data) {
   if (is.null(data) || is.list(data) || is.environment(data)) {
     return(data)
@@ -94,6 +102,9 @@ shortcut_input <- function(formula, data, extras) {
   design$names[2L] <- deparse(predictor, 500L, TRUE, NULL)
   design$variables <- prototypes_of(frame)
   design$inputs <- design$variables[2L]
+  if (is.call(extras$weights) && pools_by_name(extras$weights, names(data))) {
+    design$pooled <- label_of(extras$weights)
+  }
   list(
     design = design,
     rows = list(frame = frame, names = .row_names_info(data, 0L)),

@@ -1,26 +1,21 @@
-# Turns key columns into a grouping: list(keys, codes, first, fit_of_slot,
-# fits), which src/keys.h explains. `keys` has one sorted row for each fit.
+# Turns key columns into a grouping: list(keys, codes, first, last_slot,
+# fit_of_slot, fits), which src/keys.h explains. `keys` has one sorted row for
+# each fit.
 
-# Integers in a narrow range are their own codes.
+# Keeps the class and the storage type, whichever package defines them.
+slice_key <- function(key, at) {
+  kept <- attributes(key)
+  kept$names <- NULL
+  `attributes<-`(.subset(key, at), kept)
+}
+
 direct_grouping <- function(key) {
-  present <- cpp_present_codes(key)
-  if (is.null(present)) {
-    return(NULL)
+  grouping <- cpp_direct_grouping(key)
+  if (!is.null(grouping)) {
+    storage.mode(grouping$keys) <- typeof(key)
+    attributes(grouping$keys) <- attributes(slice_key(key, 0L))
   }
-  known <- length(present) - anyNA(present)
-  first <- if (known > 0L) present[1L] else 0L
-  slots <- if (known > 0L) present[known] - first + 1L else 0L
-  fit_of_slot <- seq_len(slots + 1L)
-  if (known < slots) {
-    fit_of_slot <- integer(slots + 1L)
-    at <- c(present[seq_len(known)] - first + 1L, slots + 1L)
-    fit_of_slot[at] <- seq_len(known + 1L)
-  }
-  storage.mode(present) <- typeof(key)
-  list(
-    keys = vctrs::vec_restore(present, vctrs::vec_slice(key, 0L)), codes = key,
-    first = first, fit_of_slot = fit_of_slot, fits = length(present)
-  )
+  grouping
 }
 
 # Rows with the same bits are gathered in C++. vctrs then decides which of those
@@ -32,13 +27,13 @@ ranked_grouping <- function(key) {
   } else {
     found <- cpp_number_by_bits(key)
   }
-  distinct <- unname(vctrs::vec_slice(key, found$first_rows))
+  distinct <- slice_key(key, found$first_rows)
   ranks <- dense_ranks(if (is.raw(key)) as.integer(distinct) else distinct)
   example <- integer(max(ranks, 0L))
   example[ranks] <- seq_along(ranks)
   list(
-    keys = vctrs::vec_slice(distinct, example), codes = found$codes, first = 1L,
-    fit_of_slot = c(ranks, 0L), fits = length(example)
+    keys = slice_key(distinct, example), codes = found$codes, first = 1L,
+    last_slot = length(ranks), fit_of_slot = c(ranks, 0L), fits = length(example)
   )
 }
 
@@ -67,8 +62,8 @@ group_rows <- function(columns) {
     grouping <- group_one(cpp_fit_of_row(inner, fit_of_row(grouping), is_wide))
     pair <- grouping$keys - 1L
     keys <- c(
-      lapply(keys, vctrs::vec_slice, pair %/% inner$fits + 1L),
-      list(vctrs::vec_slice(inner$keys, pair %% inner$fits + 1L))
+      lapply(keys, slice_key, pair %/% inner$fits + 1L),
+      list(slice_key(inner$keys, pair %% inner$fits + 1L))
     )
   }
   grouping$keys <- new_data_frame(setNames(keys, names(columns)))
@@ -102,6 +97,7 @@ key_columns <- function(data, by) {
 
 # The fit of each row of `wanted`, a list of keys, or NA.
 match_keys <- function(wanted, keys) {
+  names(wanted) <- names(keys)
   wanted <- Map(function(values, key, name) {
     # Text is how a console user writes a date or a level.
     if (is.character(values) && !is.character(key) && !is.factor(key)) {

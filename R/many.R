@@ -55,7 +55,7 @@ check_weight_values <- function(weights, summary = NULL) {
   }
   row <- cpp_first_invalid_row(list(NULL, NULL, weights, NULL))
   if (row > 0) {
-    abort_weight(as.double(weights[row]), count_text(row))
+    abort_weight(as.double(weights[row]), paste("row", count_text(row)))
   }
 }
 
@@ -159,7 +159,7 @@ positions_of <- function(i, fits) {
   }
   fits <- open_many(x)
   at <- positions_of(i, fits)
-  keys <- new_data_frame(lapply(fits$keys, vctrs::vec_slice, at))
+  keys <- new_data_frame(lapply(fits$keys, slice_key, at))
   new_many(
     fits$kind, fits$summary[, at, drop = FALSE], keys, fits$design, fits$call
   )

@@ -36,7 +36,8 @@
 #' complete rows it gives a warning and a fit of no rows.
 #'
 #' @param formula A formula, or one string that holds a formula.
-#' @param data A data frame, list or environment with the formula's variables.
+#' @param data A data frame, list or environment with the formula's variables,
+#'   or a database table or Arrow dataset: see [slrmle-lazy].
 #' @param subset A logical, numeric or character vector that selects rows. It
 #'   is evaluated in `data`.
 #' @param weights A numeric vector of precision weights, none negative, or
@@ -86,6 +87,9 @@ slrmle.formula <- function(formula, data = NULL, subset, weights, na.action,
   )
   formula <- as_model_formula(formula, parent.frame())
   action <- if (missing(na.action)) getOption("na.action") else na.action
+  if (is_lazy(data)) {
+    return(fit_lazy(formula, data, extras, action, call))
+  }
   fit_input(formula_input(formula, data, extras, action), call, model)
 }
 

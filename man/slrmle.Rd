@@ -26,7 +26,8 @@ slrmle(...)
 
 \item{formula}{A formula, or one string that holds a formula.}
 
-\item{data}{A data frame, list or environment with the formula's variables.}
+\item{data}{A data frame, list or environment with the formula's variables,
+or a database table or Arrow dataset: see \link{slrmle-lazy}.}
 
 \item{subset}{A logical, numeric or character vector that selects rows. It
 is evaluated in \code{data}.}

@@ -10,7 +10,8 @@ slrmle_by(formula, data, by = NULL, weights, subset, model = TRUE)
 \item{formula}{A formula, as for \code{\link[=slrmle]{slrmle()}}. A \code{.} stands for the columns
 that are not keys.}
 
-\item{data}{A data frame, tibble or data.table.}
+\item{data}{A data frame, tibble or data.table, or a database table or Arrow
+dataset: see \link{slrmle-lazy}.}
 
 \item{by}{A character vector: the names of the key columns, of any atomic
 type. \code{NA} is a key like any other. A grouped tibble supplies its own.}

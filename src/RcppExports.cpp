@@ -68,6 +68,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_summarise_sums
+Rcpp::List cpp_summarise_sums(const arma::mat& sums, const arma::vec& loss, const arma::vec& origins);
+RcppExport SEXP _slrmle_cpp_summarise_sums(SEXP sumsSEXP, SEXP lossSEXP, SEXP originsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const arma::mat& >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< const arma::vec& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const arma::vec& >::type origins(originsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_sums(sums, loss, origins));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit_columns
 SEXP cpp_fit_columns(SEXP columns, SEXP design, SEXP call, SEXP rows);
 RcppExport SEXP _slrmle_cpp_fit_columns(SEXP columnsSEXP, SEXP designSEXP, SEXP callSEXP, SEXP rowsSEXP) {
@@ -177,13 +189,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_present_codes
-SEXP cpp_present_codes(SEXP codes);
-RcppExport SEXP _slrmle_cpp_present_codes(SEXP codesSEXP) {
+// cpp_direct_grouping
+SEXP cpp_direct_grouping(SEXP codes);
+RcppExport SEXP _slrmle_cpp_direct_grouping(SEXP codesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_present_codes(codes));
+    rcpp_result_gen = Rcpp::wrap(cpp_direct_grouping(codes));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -306,6 +318,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_use_simd_path", (DL_FUNC) &_slrmle_cpp_use_simd_path, 1},
     {"_slrmle_cpp_duplicate", (DL_FUNC) &_slrmle_cpp_duplicate, 1},
     {"_slrmle_cpp_refers_to_data_table", (DL_FUNC) &_slrmle_cpp_refers_to_data_table, 2},
+    {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 3},
     {"_slrmle_cpp_fit_columns", (DL_FUNC) &_slrmle_cpp_fit_columns, 4},
     {"_slrmle_cpp_fit_plain", (DL_FUNC) &_slrmle_cpp_fit_plain, 4},
     {"_slrmle_cpp_fit_summary", (DL_FUNC) &_slrmle_cpp_fit_summary, 4},
@@ -315,7 +328,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_first_invalid_row", (DL_FUNC) &_slrmle_cpp_first_invalid_row, 1},
     {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 5},
     {"_slrmle_cpp_loglik", (DL_FUNC) &_slrmle_cpp_loglik, 4},
-    {"_slrmle_cpp_present_codes", (DL_FUNC) &_slrmle_cpp_present_codes, 1},
+    {"_slrmle_cpp_direct_grouping", (DL_FUNC) &_slrmle_cpp_direct_grouping, 1},
     {"_slrmle_cpp_number_by_bits", (DL_FUNC) &_slrmle_cpp_number_by_bits, 1},
     {"_slrmle_cpp_fit_of_row", (DL_FUNC) &_slrmle_cpp_fit_of_row, 3},
     {"_slrmle_cpp_summarise_groups", (DL_FUNC) &_slrmle_cpp_summarise_groups, 2},

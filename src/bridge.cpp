@@ -5,11 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "pages.h"
 #include "scan.h"
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace slrmle {
 namespace {
@@ -44,19 +41,6 @@ Column as_sequence(SEXP values,
     }
   }
   return {Column::Type::sequence, nullptr, first, step};
-}
-
-// Faulting in 4 kB pages takes longer than filling them.
-void ask_for_huge_pages(void* memory, std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kHugePage = std::size_t{1} << 21;
-  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr) {
-    madvise(memory, bytes - bytes % kHugePage, MADV_HUGEPAGE);
-  }
-#else
-  static_cast<void>(memory);
-  static_cast<void>(bytes);
-#endif
 }
 
 arma::uword summary_count(SEXP matrix) {
@@ -117,8 +101,9 @@ Rows as_rows(SEXP columns) {
   if (TYPEOF(columns) != VECSXP || Rf_xlength(columns) != 4) {
     Rcpp::stop("Expected the columns x, y, weights and offset.");
   }
-  Rows rows{as_column(VECTOR_ELT(columns, 0)), as_column(VECTOR_ELT(columns, 1)),
-            as_column(VECTOR_ELT(columns, 2)), as_column(VECTOR_ELT(columns, 3))};
+  Rows rows{
+      as_column(VECTOR_ELT(columns, 0)), as_column(VECTOR_ELT(columns, 1)),
+      as_column(VECTOR_ELT(columns, 2)), as_column(VECTOR_ELT(columns, 3))};
   bool counted = false;
   for (R_xlen_t i = 0; i < 4; ++i) {
     SEXP values = VECTOR_ELT(columns, i);

@@ -19,11 +19,23 @@ Integer integer_at(const Column& column, std::size_t i) {
 }
 
 template <typename Integer>
+double as_double(Integer value) {
+  return value == kMissing<Integer> ? kNaN : static_cast<double>(value);
+}
+
+// What a double cannot hold of the value.
+double remainder_of(std::int64_t value) {
+  // Each part has at most 53 bits, so converts exactly.
+  const std::int64_t low = value % 2048;
+  const auto high = static_cast<double>(value - low);
+  return (high - static_cast<double>(value)) + static_cast<double>(low);
+}
+
+template <typename Integer>
 void convert(const Column column, std::size_t begin, std::size_t count,
              Buffer& buffer) {
   for (std::size_t i = 0; i < count; ++i) {
-    const auto value = integer_at<Integer>(column, begin + i);
-    buffer[i] = value == kMissing<Integer> ? kNaN : static_cast<double>(value);
+    buffer[i] = as_double(integer_at<Integer>(column, begin + i));
   }
 }
 
@@ -34,11 +46,7 @@ const double* read_remainders(const Column& column, std::size_t begin,
   }
   bool any = false;
   for (std::size_t i = 0; i < count; ++i) {
-    const auto value = integer_at<std::int64_t>(column, begin + i);
-    // Each part has at most 53 bits, so converts exactly.
-    const std::int64_t low = value % 2048;
-    const double high = static_cast<double>(value - low);
-    buffer[i] = (high - static_cast<double>(value)) + static_cast<double>(low);
+    buffer[i] = remainder_of(integer_at<std::int64_t>(column, begin + i));
     any = any || buffer[i] != 0;
   }
   return any ? buffer.data() : nullptr;
@@ -57,18 +65,20 @@ Column Column::after(std::size_t rows) const {
   return later;
 }
 
-double Column::whole_distance(std::size_t from, std::size_t to) const {
-  if (type == Type::sequence) {
-    return step * (static_cast<double>(to) - static_cast<double>(from));
+Split Column::converted_at(std::size_t i) const {
+  if (type == Type::integer) {
+    return {as_double(integer_at<int>(*this, i)), 0};
   }
-  const auto at = [this](std::size_t i) -> std::int64_t {
-    return type == Type::integer ? integer_at<int>(*this, i)
-                                 : integer_at<std::int64_t>(*this, i);
-  };
-  std::int64_t difference = 0;
-  return __builtin_sub_overflow(at(to), at(from), &difference)
-             ? static_cast<double>(at(to)) - static_cast<double>(at(from))
-             : static_cast<double>(difference);
+  if (type == Type::integer64) {
+    const auto value = integer_at<std::int64_t>(*this, i);
+    return {as_double(value), remainder_of(value)};
+  }
+  return {first + step * static_cast<double>(i), 0};
+}
+
+const double* zero_buffer() {
+  static const Buffer zeros{};
+  return zeros.data();
 }
 
 const double* read_column(const Column& column, std::size_t begin,
@@ -91,8 +101,7 @@ const double* read_column(const Column& column, std::size_t begin,
       break;
     }
     case Column::Type::absent:
-      static const Buffer zeros{};
-      return zeros.data();
+      return zero_buffer();
   }
   return buffer.data();
 }

@@ -24,16 +24,16 @@ struct Column {
   // The view that begins `rows` further on, as a matrix's later columns do.
   Column after(std::size_t rows) const;
 
-  // Value `to` less value `from`, neither of them missing.
-  double distance(std::size_t from, std::size_t to) const {
-    if (type != Type::real) {
-      return whole_distance(from, to);
-    }
-    const auto* values = static_cast<const double*>(data);
-    return values[to] - values[from];
+  Split at(std::size_t i) const {
+    return type == Type::real ? Split{static_cast<const double*>(data)[i], 0}
+                              : converted_at(i);
   }
 
-  double whole_distance(std::size_t from, std::size_t to) const;
+  double distance(std::size_t from, std::size_t to) const {
+    return difference(at(to), at(from));
+  }
+
+  Split converted_at(std::size_t i) const;
 };
 
 // An absent x or offset is 0, and an absent weight 1.
@@ -43,6 +43,11 @@ struct Rows {
   Column weight;
   Column offset;
   std::size_t count = 0;
+
+  bool is_plain() const {
+    return x.type == Column::Type::real && y.type == Column::Type::real &&
+           !weight.present() && !offset.present();
+  }
 
   bool may_have_remainders() const {
     return offset.present() || x.type == Column::Type::integer64 ||
@@ -84,21 +89,17 @@ struct Block {
   }
 };
 
-// Calls use(row_at) with a function from a place in the block to its row. For
-// plain columns the compiler can see that every weight is 1.
-template <typename Use>
-void with_row_reader(const Block& block, Use use) {
-  if (block.span.weight != nullptr || block.has_remainders()) {
-    use([block](std::size_t i) { return block.row(i); });
-  } else {
-    // Adding -0.0 changes no double, so the compiler drops the remainders.
-    use([span = block.span](std::size_t i) {
-      return Row{{span.x[i], -0.0}, {span.y[i], -0.0}, 1};
-    });
-  }
-}
+// Rows of two double columns. Here the compiler can see that every weight is 1.
+struct PlainRows {
+  const double* x;
+  const double* y;
+
+  Row operator()(std::size_t i) const { return {{x[i], 0}, {y[i], 0}, 1}; }
+};
 
 using Buffer = std::array<double, kBlockRows>;
+
+const double* zero_buffer();
 
 // Doubles are used where they lie; other types are converted into `buffer`.
 const double* read_column(const Column& column, std::size_t begin,

@@ -15,12 +15,14 @@ void summarise_columns(const std::function<Rows(std::size_t)>& rows_of,
     }
     return;
   }
-  const std::size_t fits_per_task = 4 * kTaskRows / std::max<std::size_t>(count, 32);
-  workers.run_ranges(fits, fits_per_task, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t fit = begin; fit < end; ++fit) {
-      out[fit] = summarise_range(rows_of(fit), 0, count);
-    }
-  });
+  const std::size_t fits_per_task =
+      4 * kTaskRows / std::max<std::size_t>(count, 32);
+  workers.run_ranges(fits, fits_per_task,
+                     [&](std::size_t begin, std::size_t end) {
+                       for (std::size_t fit = begin; fit < end; ++fit) {
+                         out[fit] = summarise_range(rows_of(fit), 0, count);
+                       }
+                     });
 }
 
 }  // namespace slrmle

@@ -201,9 +201,7 @@ double cpp_first_invalid_row(SEXP columns) {
     const slrmle::Block block =
         reader.read(begin, std::min(slrmle::kBlockRows, rows.count - begin));
     for (std::size_t i = 0; i < block.span.count; ++i) {
-      const slrmle::Row row = block.row(i);
-      if (slrmle::classify(row.x.origin, row.y.origin, row.weight) ==
-          slrmle::RowKind::invalid) {
+      if (std::isnan(summarise_row(block.row(i)).log_weight)) {
         return static_cast<double>(begin + i + 1);
       }
     }

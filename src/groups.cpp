@@ -2,17 +2,19 @@
 // from the data's shape. The ranges may follow the thread count, because a
 // group meets its rows in the same order whichever task owns it.
 #include <algorithm>
-#include <array>
-#include <unordered_map>
+#include <memory>
 #include <vector>
 
+#include "lanes.h"
 #include "many.h"
+#include "row-buffers.h"
 #include "scan.h"
 
 namespace slrmle {
 namespace {
 
-// Groups this large on average repay a buffer each, for the block kernel.
+// A group this large repays a buffer for the block kernel. Smaller ones take
+// their rows one at a time, too few for rounding to build up.
 constexpr std::size_t kRowsToBuffer = 512;
 
 // Each stretch has its own summaries, so it must give a group this many rows.
@@ -27,182 +29,211 @@ struct Share {
   Summary* out;  // The summary of first_fit.
 };
 
-// The rows of a block that belong to a task, and their fits within its range.
-struct Selection {
-  std::array<std::uint32_t, kBlockRows> row;
-  std::array<std::uint32_t, kBlockRows> fit;
-  std::size_t count;
+SLRMLE_INLINE void prefetch(const Summary* summary) {
+  __builtin_prefetch(&summary->n, 1);
+  __builtin_prefetch(&summary->x_min, 1);
+  __builtin_prefetch(&summary->rss, 1);
+}
+
+// Merges each selected row into its group's summary, a group to a lane, and
+// notes the groups that have grown large.
+struct AddRows {
+  template <typename Lanes>
+  static SLRMLE_INLINE void run(const Block& block, const Selection& own,
+                                Summary* out,
+                                std::vector<std::uint32_t>& large) {
+    if (block.span.weight != nullptr || block.has_remainders()) {
+      add<Lanes>([block](std::size_t i) { return block.row(i); }, own, out,
+                 large);
+    } else {
+      add<Lanes>(PlainRows{block.span.x, block.span.y}, own, out, large);
+    }
+  }
+
+  template <typename Lanes, typename RowAt>
+  static SLRMLE_INLINE void add(const RowAt row_at, const Selection& own,
+                                Summary* out,
+                                std::vector<std::uint32_t>& large) {
+    constexpr std::size_t kAhead = 24;
+    const std::size_t count = own.count;
+    std::array<Summary*, kBlockRows + kAhead + Lanes::kWidth> group_of;
+    for (std::size_t k = 0; k < count; ++k) {
+      group_of[k] = out + own.fit[own.row[k]];
+    }
+    // The padding makes the last rows clash, and go one at a time.
+    std::fill_n(&group_of[count], kAhead + Lanes::kWidth, group_of[count - 1]);
+    for (std::size_t k = 0; k < kAhead; ++k) {
+      prefetch(group_of[k]);
+    }
+    typename Lanes::Real largest{};
+    for (std::size_t k = 0; k < count;) {
+      PerLane<Lanes, std::size_t> rows;
+      PerLane<Lanes, Summary*> groups;
+      unsigned clashes = 0;
+      SLRMLE_UNROLL
+      for (std::size_t lane = 0; lane < Lanes::kWidth; ++lane) {
+        prefetch(group_of[k + lane + kAhead]);
+        groups[lane] = group_of[k + lane];
+        SLRMLE_UNROLL
+        for (std::size_t before = 0; before < lane; ++before) {
+          clashes |= static_cast<unsigned>(groups[before] == groups[lane]);
+        }
+      }
+      // Two rows of one group go in turn, through the same instructions, so
+      // the bits do not depend on which rows share a vector.
+      if (__builtin_expect(clashes, 0) != 0) {
+        rows.fill(own.row[k]);
+        groups.fill(group_of[k++]);
+      } else {
+        SLRMLE_UNROLL
+        for (std::size_t& row : rows) {
+          row = own.row[k++];
+        }
+      }
+      const auto merged =
+          merge(load_summaries<Lanes>(groups), load_rows<Lanes>(row_at, rows));
+      store_summaries<Lanes>(merged, groups);
+      largest = largest > merged.n ? largest : merged.n;
+    }
+    bool any_large = false;
+    for (std::size_t lane = 0; lane < Lanes::kWidth; ++lane) {
+      any_large = any_large || largest[lane] >= kRowsToBuffer;
+    }
+    for (std::size_t k = 0; any_large && k < count; ++k) {
+      if (group_of[k]->n >= kRowsToBuffer) {
+        large.push_back(own.fit[own.row[k]]);
+      }
+    }
+  }
 };
 
-// Collects a group's rows until there are enough for the block kernel.
-class RowBuffers {
+class GroupScan {
  public:
-  RowBuffers(std::size_t buffers, std::size_t capacity, bool weighted)
-      : capacity_(capacity),
-        // One cache line more keeps the buffers out of each other's cache sets.
-        stride_((weighted ? 3 : 2) * capacity + 8),
-        weighted_(weighted),
-        filled_(buffers),
-        values_(buffers * stride_) {}
-
-  std::size_t size() const { return filled_.size(); }
-
-  void add(std::size_t buffer, const Span& span, std::size_t i, Summary& s) {
-    const std::uint32_t filled = filled_[buffer];
-    double* slot = values_.data() + buffer * stride_ + filled;
-    slot[0] = span.x[i];
-    slot[capacity_] = span.y[i];
-    if (span.weight != nullptr) {
-      slot[2 * capacity_] = span.weight[i];
-    }
-    filled_[buffer] = filled + 1;
-    if (filled + 1 == capacity_) {
-      flush(buffer, s);
+  GroupScan(const Rows& rows, const Grouping& grouping, const Share& share)
+      : grouping_(grouping),
+        share_(share),
+        reader_(rows),
+        all_buffered_(rows.count / grouping.fits >= kRowsToBuffer),
+        buffers_(rows, all_buffered_ ? shared_capacity(grouping.fits)
+                                     : kRowsToBuffer / 4) {
+    std::fill_n(share.out, share.fits, empty_summary());
+    if (all_buffered_) {
+      buffers_.add_buffers(share.out, share.fits);
     }
   }
 
-  __attribute__((noinline)) void flush(std::size_t buffer, Summary& s) {
-    const double* x = values_.data() + buffer * stride_;
-    const Span span{x, x + capacity_, weighted_ ? x + 2 * capacity_ : nullptr,
-                    filled_[buffer]};
-    s = merge(s, summarise_block({span, nullptr, nullptr}, s.slope));
-    filled_[buffer] = 0;
-  }
-
- private:
-  std::size_t capacity_;
-  std::size_t stride_;
-  bool weighted_;
-  std::vector<std::uint32_t> filled_;
-  std::vector<double> values_;
-};
-
-// For few groups: every one has a buffer.
-class BufferedGroups {
- public:
-  BufferedGroups(const Share& share, std::size_t all_fits, bool weighted)
-      : out_(share.out), buffers_(share.fits, capacity(all_fits), weighted) {}
-
-  void add(const Block& block, const Selection& own) {
-    const Span span = block.span;
-    for (std::size_t k = 0; k < own.count; ++k) {
-      buffers_.add(own.fit[k], span, own.row[k], out_[own.fit[k]]);
+  void run(Workers& workers) {
+    for (std::size_t begin = share_.begin; begin < share_.end;
+         begin += kBlockRows) {
+      add_block(begin, std::min(kBlockRows, share_.end - begin));
+      if (begin % kTaskRows == 0) {
+        workers.checkpoint();
+      }
     }
-  }
-
-  void finish() {
-    for (std::size_t fit = 0; fit < buffers_.size(); ++fit) {
-      buffers_.flush(fit, out_[fit]);
-    }
+    buffers_.finish();
   }
 
  private:
   // Together the buffers stay in L2 for as long as they can.
-  static std::size_t capacity(std::size_t fits) {
+  static std::size_t shared_capacity(std::size_t fits) {
     const std::size_t rows = 16 * kBlockRows / fits / 8 * 8;
-    return std::min(kBlockRows, std::max<std::size_t>(32, rows));
+    return std::min(kBlockRows, std::max<std::size_t>(64, rows));
   }
 
-  Summary* out_;
-  RowBuffers buffers_;
-};
+  // Whether a block begins as sorted keys do, in runs of several rows.
+  bool has_runs(std::size_t begin, std::size_t count) const {
+    const std::size_t sample = std::min<std::size_t>(count, 64);
+    const int* codes = grouping_.codes + begin;
+    std::size_t changes = 0;
+    std::size_t returns = 0;
+    for (std::size_t i = 2; i < sample; ++i) {
+      changes += codes[i] != codes[i - 1] ? 1 : 0;
+      returns += codes[i] != codes[i - 1] && codes[i] == codes[i - 2] ? 1 : 0;
+    }
+    return 4 * changes < sample && returns == 0;
+  }
 
-// For many groups: rows go straight into the summaries. Rounding grows with the
-// length of such a run, so a long one is set aside and a new one begun.
-class DirectGroups {
- public:
-  explicit DirectGroups(const Share& share) : out_(share.out) {}
+  void add_block(std::size_t begin, std::size_t count) {
+    select_rows(begin, count);
+    if (own_.count == 0) {
+      return;
+    }
+    const Block block = reader_.read(begin, count);
+    if (has_runs(begin, count)) {
+      add_runs(block);
+    } else if (all_buffered_) {
+      buffers_.add(block, own_);
+    } else {
+      add_mostly_small(block);
+    }
+  }
 
-  void add(const Block& block, const Selection& own) {
-    with_row_reader(block, [&](auto row_at) {
-      for (std::size_t k = 0; k < own.count; ++k) {
-        const Summary* later = out_ + own.fit[std::min(k + kAhead, own.count - 1)];
-        __builtin_prefetch(&later->n, 1);
-        __builtin_prefetch(&later->x_min, 1);
-        __builtin_prefetch(&later->rss, 1);
-        Summary& summary = out_[own.fit[k]];
-        add_row(summary, row_at(own.row[k]));
-        if (summary.n >= kLongestRun) {
-          set_aside(own.fit[k]);
-        }
+  void select_rows(std::size_t begin, std::size_t count) {
+    grouping_.number_rows(begin, count, share_.first_fit, own_.fit.data());
+    if (share_.fits == grouping_.fits) {
+      own_.select_all(count);
+    } else {
+      own_.select_below(share_.fits, count);
+    }
+  }
+
+  void add_runs(const Block& block) {
+    for (std::size_t k = 0; k < own_.count;) {
+      const std::size_t start = k++;
+      const std::uint32_t first = own_.row[start];
+      while (k < own_.count && own_.row[k] == first + (k - start) &&
+             own_.fit[own_.row[k]] == own_.fit[first]) {
+        ++k;
       }
-    });
-  }
-
-  void finish() {
-    for (const auto& entry : aside_) {
-      out_[entry.first] = merge(entry.second, out_[entry.first]);
+      Summary& s = share_.out[own_.fit[first]];
+      const Summary run =
+          summarise_block(block.part(first, k - start), s.slope);
+      s = s.n == 0 ? run : merge(s, run);
     }
   }
 
- private:
-  static constexpr std::size_t kAhead = 16;
-  static constexpr double kLongestRun = 256;
-
-  __attribute__((noinline)) void set_aside(std::uint32_t fit) {
-    Summary& earlier = aside_.emplace(fit, empty_summary()).first->second;
-    earlier = merge(earlier, out_[fit]);
-    out_[fit] = empty_summary();
+  void add_mostly_small(const Block& block) {
+    if (!buffer_of_.empty()) {
+      divert_large();
+      buffers_.add(block, diverted_);
+    }
+    std::vector<std::uint32_t> large;
+    if (own_.count > 0) {
+      run_vectorised<AddRows>(block, own_, share_.out, large);
+    }
+    for (const std::uint32_t fit : large) {
+      buffer_of_.resize(share_.fits);
+      if (buffer_of_[fit] == 0) {
+        buffer_of_[fit] = buffers_.add_buffers(share_.out + fit, 1);
+      }
+    }
   }
 
-  Summary* out_;
-  std::unordered_map<std::uint32_t, Summary> aside_;
+  void divert_large() {
+    std::size_t small = 0;
+    std::size_t large = 0;
+    for (std::size_t k = 0; k < own_.count; ++k) {
+      const std::uint32_t row = own_.row[k];
+      const std::uint32_t buffer = buffer_of_[own_.fit[row]];
+      diverted_.fit[row] = buffer - 1;
+      diverted_.row[large] = row;
+      own_.row[small] = row;
+      large += buffer != 0 ? 1 : 0;
+      small += buffer != 0 ? 0 : 1;
+    }
+    own_.keep_first(small);
+    diverted_.keep_first(large);
+  }
+
+  const Grouping& grouping_;
+  Share share_;
+  BlockReader reader_;
+  bool all_buffered_;
+  RowBuffers buffers_;
+  Selection own_;
+  Selection diverted_;
+  std::vector<std::uint32_t> buffer_of_;  // From 1; 0 for a small group.
 };
-
-// Whether a block begins as sorted keys do, in runs of eight rows or more.
-bool has_runs(const int* codes, std::size_t count) {
-  const std::size_t sample = std::min<std::size_t>(count, 32);
-  std::size_t changes = 0;
-  for (std::size_t i = 1; i < sample; ++i) {
-    changes += codes[i] != codes[i - 1] ? 1 : 0;
-  }
-  return 8 * changes < sample;
-}
-
-void add_runs(const Block& block, const Selection& own, Summary* out) {
-  for (std::size_t k = 0; k < own.count;) {
-    const std::size_t first = k++;
-    while (k < own.count && own.fit[k] == own.fit[first] &&
-           own.row[k] == own.row[k - 1] + 1) {
-      ++k;
-    }
-    Summary& s = out[own.fit[first]];
-    s = merge(s, summarise_block(block.part(own.row[first], k - first), s.slope));
-  }
-}
-
-void select_rows(const Grouping grouping, const Share share, std::size_t begin,
-                 std::size_t count, Selection& own) {
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint32_t fit = grouping.fit(begin + i) - share.first_fit;
-    own.row[kept] = static_cast<std::uint32_t>(i);
-    own.fit[kept] = fit;
-    kept += fit < share.fits ? 1 : 0;
-  }
-  own.count = kept;
-}
-
-template <typename Groups>
-void scan_share(const Rows& rows, const Grouping& grouping, const Share& share,
-                Groups groups, Workers& workers) {
-  std::fill_n(share.out, share.fits, empty_summary());
-  BlockReader reader(rows);
-  Selection own;
-  for (std::size_t begin = share.begin; begin < share.end; begin += kBlockRows) {
-    const std::size_t count = std::min(kBlockRows, share.end - begin);
-    select_rows(grouping, share, begin, count, own);
-    if (own.count > 0 && has_runs(grouping.codes + begin, count)) {
-      add_runs(reader.read(begin, count), own, share.out);
-    } else if (own.count > 0) {
-      groups.add(reader.read(begin, count), own);
-    }
-    if (begin % kTaskRows == 0) {
-      workers.checkpoint();
-    }
-  }
-  groups.finish();
-}
 
 }  // namespace
 
@@ -214,31 +245,26 @@ void summarise_groups(const Rows& rows, const Grouping& grouping, Summary* out,
   }
   std::size_t stretches = 1;
   while (stretches < kMostStretches &&
-         rows.count / (2 * stretches) >= std::max(kTaskRows, fits * kRowsPerStretch)) {
+         rows.count / (2 * stretches) >=
+             std::max(8 * kTaskRows, fits * kRowsPerStretch)) {
     stretches *= 2;
   }
   const std::size_t stretch_rows =
       divide_up(divide_up(rows.count, stretches), kBlockRows) * kBlockRows;
   const std::size_t owners =
       std::min(fits, divide_up(workers.threads(), stretches));
-  const bool buffered =
-      rows.count / fits >= kRowsToBuffer && !rows.may_have_remainders();
   std::vector<Summary> parts(stretches > 1 ? stretches * fits : 0);
 
   workers.run(stretches * owners, [&](std::size_t task) {
     const std::size_t stretch = task / owners;
     const std::size_t first = task % owners * fits / owners;
     const std::size_t last = (task % owners + 1) * fits / owners;
-    const Share share{
-        stretch * stretch_rows, std::min(rows.count, (stretch + 1) * stretch_rows),
-        static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last - first),
-        (stretches > 1 ? &parts[stretch * fits] : out) + first};
-    if (buffered) {
-      scan_share(rows, grouping, share,
-                 BufferedGroups(share, fits, rows.weight.present()), workers);
-    } else {
-      scan_share(rows, grouping, share, DirectGroups(share), workers);
-    }
+    const Share share{stretch * stretch_rows,
+                      std::min(rows.count, (stretch + 1) * stretch_rows),
+                      static_cast<std::uint32_t>(first),
+                      static_cast<std::uint32_t>(last - first),
+                      (stretches > 1 ? &parts[stretch * fits] : out) + first};
+    std::make_unique<GroupScan>(rows, grouping, share)->run(workers);
   });
   for (std::size_t fit = 0; stretches > 1 && fit < fits; ++fit) {
     out[fit] = merge_all(&parts[fit], stretches, fits);

@@ -134,8 +134,8 @@ Rcpp::NumericVector cpp_loglik(SEXP summary, SEXP shape,
                                 : std::max(squares.n_elem, variance.n_elem);
   Rcpp::NumericVector loglik(static_cast<R_xlen_t>(count));
   for (arma::uword i = 0; i < count; ++i) {
-    loglik[static_cast<R_xlen_t>(i)] = line.loglik(
-        squares[i % squares.n_elem], variance[i % variance.n_elem]);
+    loglik[static_cast<R_xlen_t>(i)] =
+        line.loglik(squares[i % squares.n_elem], variance[i % variance.n_elem]);
   }
   return loglik;
 }

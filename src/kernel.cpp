@@ -2,28 +2,11 @@
 
 #include <cstdint>
 #include <cstring>
-#include <stdexcept>
 
-// GCC on Windows misaligns 32-byte spills (GCC bug 54412).
-#if defined(__x86_64__) && !defined(_WIN32)
-#define SLRMLE_HAS_AVX2
-#endif
-
-// Inlining is what compiles a helper for its caller's instruction set.
-#define SLRMLE_INLINE inline __attribute__((always_inline))
+#include "simd.h"
 
 namespace slrmle {
 namespace {
-
-struct OneLane {
-  using Real = double;
-  using Bits = std::uint64_t;
-};
-
-struct TwoLanes {
-  using Real = double __attribute__((vector_size(16)));
-  using Bits = std::uint64_t __attribute__((vector_size(16)));
-};
 
 constexpr int kMantissaWidth = 52;
 constexpr double kExponentBias = 1023;
@@ -36,7 +19,6 @@ template <typename Lanes>
 struct Sums {
   using Real = typename Lanes::Real;
   using Bits = typename Lanes::Bits;
-  static constexpr std::size_t kWidth = sizeof(Real) / sizeof(double);
 
   Real dx{}, r{}, dx_dx{}, dx_r{}, r_r{}, weight{};
   Real x_min = Real{} + kInfinity;
@@ -113,18 +95,9 @@ double sum_of_logs(const Span& span, const Sums<OneLane>& sums) {
   return sum;
 }
 
-// The address may lie past the column's end. Prefetching it is harmless, but
-// forming it as a pointer sum would be undefined.
-SLRMLE_INLINE void prefetch_next_block(const double* value) {
-  const std::uintptr_t address =
-      reinterpret_cast<std::uintptr_t>(value) + kBlockRows * sizeof(double);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
-}
-
 template <typename Lanes, bool Weighted>
 SLRMLE_INLINE Moments sum_span(const Span span, const Pivot pivot) {
-  constexpr std::size_t width = Sums<Lanes>::kWidth;
+  constexpr std::size_t width = Lanes::kWidth;
   Sums<Lanes> wide;
   std::size_t i = 0;
   for (; i + width <= span.count; i += width) {
@@ -154,72 +127,18 @@ SLRMLE_INLINE Moments sum_span(const Span span, const Pivot pivot) {
   return m;
 }
 
-template <typename Lanes>
-SLRMLE_INLINE Moments sum_span(const Span& span, const Pivot& pivot) {
-  return span.weight != nullptr ? sum_span<Lanes, true>(span, pivot)
-                                : sum_span<Lanes, false>(span, pivot);
-}
-
-Moments sum_baseline(const Span& span, const Pivot& pivot) {
-  return sum_span<TwoLanes>(span, pivot);
-}
-
-#ifdef SLRMLE_HAS_AVX2
-struct FourLanes {
-  using Real = double __attribute__((vector_size(32)));
-  using Bits = std::uint64_t __attribute__((vector_size(32)));
-};
-
-__attribute__((target("avx2,fma"))) Moments sum_avx2(const Span& span,
-                                                     const Pivot& pivot) {
-  return sum_span<FourLanes>(span, pivot);
-}
-#endif
-
-struct Path {
-  const char* name;
-  Moments (*sum)(const Span&, const Pivot&);
-};
-
-std::vector<Path> usable_paths() {
-  std::vector<Path> paths;
-#ifdef SLRMLE_HAS_AVX2
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    paths.push_back({"avx2", sum_avx2});
+struct SumSpan {
+  template <typename Lanes>
+  static SLRMLE_INLINE Moments run(const Span& span, const Pivot& pivot) {
+    return span.weight != nullptr ? sum_span<Lanes, true>(span, pivot)
+                                  : sum_span<Lanes, false>(span, pivot);
   }
-#endif
-  paths.push_back({"baseline", sum_baseline});
-  return paths;
-}
-
-Path& current_path() {
-  static Path path = usable_paths().front();
-  return path;
-}
+};
 
 }  // namespace
 
 Moments sum_moments(const Span& span, const Pivot& pivot) {
-  return current_path().sum(span, pivot);
-}
-
-std::vector<std::string> simd_paths() {
-  std::vector<std::string> names;
-  for (const Path& path : usable_paths()) {
-    names.emplace_back(path.name);
-  }
-  return names;
-}
-
-std::string use_simd_path(const std::string& name) {
-  for (const Path& path : usable_paths()) {
-    if (name == path.name) {
-      std::string previous = current_path().name;
-      current_path() = path;
-      return previous;
-    }
-  }
-  throw std::invalid_argument("This processor has no SIMD path " + name + ".");
+  return run_vectorised<SumSpan>(span, pivot);
 }
 
 }  // namespace slrmle

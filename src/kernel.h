@@ -3,8 +3,7 @@
 #define SLRMLE_KERNEL_H
 
 #include <cstddef>
-#include <string>
-#include <vector>
+#include <cstdint>
 
 #include "moments.h"
 
@@ -12,6 +11,15 @@ namespace slrmle {
 
 // Three columns of this length fit in L1, so a second pass reads no memory.
 constexpr std::size_t kBlockRows = 1024;
+
+// The address may lie past the column's end. Prefetching it is harmless, but
+// forming it as a pointer sum would be undefined.
+SLRMLE_INLINE void prefetch_next_block(const double* value) {
+  const std::uintptr_t address =
+      reinterpret_cast<std::uintptr_t>(value) + kBlockRows * sizeof(double);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+}
 
 struct Span {
   const double* x;
@@ -23,12 +31,6 @@ struct Span {
 // A missing or infinite value, or a weight that is not positive, shows as a
 // non-finite r_r, so clean data pays no scan for them.
 Moments sum_moments(const Span& span, const Pivot& pivot);
-
-// The paths that this processor can run, fastest first.
-std::vector<std::string> simd_paths();
-
-// Returns the path that was in use. Throws if `name` is not in simd_paths().
-std::string use_simd_path(const std::string& name);
 
 }  // namespace slrmle
 

@@ -1,35 +1,66 @@
 #include "keys.h"
 
 #include <algorithm>
-#include <atomic>
+#include <bitset>
 #include <cstring>
 #include <stdexcept>
+
+#include "pages.h"
+#include "simd.h"
 
 namespace slrmle {
 namespace {
 
 constexpr std::size_t kKeysPerTask = std::size_t{1} << 16U;
 
-CodeRange range_of(const int* codes, std::size_t count) {
-  // Less one, NA wraps round to the highest integer and leaves the minimum.
-  const auto lowered = [](int code) {
-    return static_cast<int>(static_cast<std::uint32_t>(code) - 1);
-  };
-  constexpr int kHighest = std::numeric_limits<int>::max();
-  int below_min = kHighest;
-  int max = kMissingCode;
-  int missing = 0;
-#ifdef _OPENMP
-#pragma omp simd reduction(min : below_min) reduction(max : max) \
-    reduction(| : missing)
-#endif
-  for (std::size_t i = 0; i < count; ++i) {
-    const int code = codes[i];
-    below_min = lowered(code) < below_min ? lowered(code) : below_min;
-    max = code > max ? code : max;
-    missing |= static_cast<int>(code == kMissingCode);
+struct FindRange {
+  template <typename Lanes>
+  static SLRMLE_INLINE CodeRange run(const int* codes, std::size_t count) {
+    constexpr int kHighest = std::numeric_limits<int>::max();
+    int min = kHighest;
+    int max = kMissingCode;
+    int lowest = kHighest;
+    SLRMLE_OMP(simd reduction(min : min, lowest) reduction(max : max))
+    for (std::size_t i = 0; i < count; ++i) {
+      const int code = codes[i];
+      const int known = code == kMissingCode ? kHighest : code;
+      min = known < min ? known : min;
+      max = code > max ? code : max;
+      lowest = code < lowest ? code : lowest;
+    }
+    return {min, max, lowest == kMissingCode};
   }
-  return {below_min == kHighest ? kHighest : below_min + 1, max, missing != 0};
+};
+
+CodeRange range_of(const int* codes, std::size_t count) {
+  return run_vectorised<FindRange>(codes, count);
+}
+
+struct NumberRows {
+  template <typename Lanes>
+  static SLRMLE_INLINE void run(const Grouping grouping, std::size_t begin,
+                                std::size_t count, std::uint32_t first_fit,
+                                std::uint32_t* out) {
+    if (grouping.fit_of_slot == nullptr) {
+      SLRMLE_OMP(simd)
+      for (std::size_t i = 0; i < count; ++i) {
+        out[i] = grouping.slot(begin + i) - first_fit;
+      }
+      return;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const int fit = grouping.fit_of_slot[grouping.slot(begin + i)];
+      out[i] = static_cast<std::uint32_t>(fit) - 1 - first_fit;
+    }
+  }
+};
+
+void mark_slots(const Grouping grouping, std::size_t begin, std::size_t end,
+                std::bitset<64>* words) {
+  for (std::size_t row = begin; row < end; ++row) {
+    const std::uint32_t slot = grouping.slot(row);
+    words[slot / 64] |= std::uint64_t{1} << (slot % 64);
+  }
 }
 
 // Open addressing, at most a quarter full while small and half full after.
@@ -71,7 +102,10 @@ class BitTable {
   }
 
   void grow() {
-    std::vector<Entry> old(2 * entries_.size());
+    std::vector<Entry> old;
+    old.reserve(2 * entries_.size());
+    ask_for_huge_pages(old.data(), old.capacity() * sizeof(Entry));
+    old.resize(2 * entries_.size());
     old.swap(entries_);
     --shift_;
     for (const Entry& entry : old) {
@@ -105,15 +139,19 @@ std::vector<std::size_t> number(const void* values, std::size_t count,
   for (std::size_t begin = 0; begin < count;) {
     const std::size_t size = std::min(batch, count - begin);
     std::vector<std::vector<std::size_t>> missed(divide_up(size, kKeysPerTask));
-    workers.run_ranges(size, kKeysPerTask, [&](std::size_t from, std::size_t to) {
-      for (std::size_t row = begin + from; row < begin + to; ++row) {
-        table.prefetch(bits_at(row + kAhead));
-        codes[row] = table.find(bits_at(row));
-        if (codes[row] == 0) {
-          missed[from / kKeysPerTask].push_back(row);
-        }
-      }
-    });
+    workers.run_ranges(
+        size, kKeysPerTask, [&](std::size_t from, std::size_t to) {
+          const bool is_large = first_rows.size() > 4096;
+          for (std::size_t row = begin + from; row < begin + to; ++row) {
+            if (is_large) {
+              table.prefetch(bits_at(row + kAhead));
+            }
+            codes[row] = table.find(bits_at(row));
+            if (codes[row] == 0) {
+              missed[from / kKeysPerTask].push_back(row);
+            }
+          }
+        });
     for (const std::vector<std::size_t>& rows : missed) {
       for (std::size_t i = 0; i < rows.size(); ++i) {
         table.prefetch(bits_at(rows[std::min(i + kAhead, rows.size() - 1)]));
@@ -138,11 +176,17 @@ std::vector<std::size_t> number(const void* values, std::size_t count,
 
 }  // namespace
 
+void Grouping::number_rows(std::size_t begin, std::size_t count,
+                           std::uint32_t first_fit, std::uint32_t* out) const {
+  run_vectorised<NumberRows>(*this, begin, count, first_fit, out);
+}
+
 CodeRange code_range(const int* codes, std::size_t count, Workers& workers) {
   std::vector<CodeRange> parts(divide_up(count, kKeysPerTask));
-  workers.run_ranges(count, kKeysPerTask, [&](std::size_t begin, std::size_t end) {
-    parts[begin / kKeysPerTask] = range_of(codes + begin, end - begin);
-  });
+  workers.run_ranges(
+      count, kKeysPerTask, [&](std::size_t begin, std::size_t end) {
+        parts[begin / kKeysPerTask] = range_of(codes + begin, end - begin);
+      });
   CodeRange range = range_of(codes, 0);
   for (const CodeRange& part : parts) {
     range = {std::min(range.min, part.min), std::max(range.max, part.max),
@@ -157,32 +201,40 @@ std::vector<int> present_codes(const int* codes, std::size_t count,
   if (range.min > range.max) {
     return present;
   }
-  const auto slots = static_cast<std::uint32_t>(std::int64_t{range.max} -
-                                                range.min + 1);
+  const auto slots =
+      static_cast<std::uint32_t>(std::int64_t{range.max} - range.min + 1);
   const Grouping grouping{codes, range.min, nullptr, slots, 0};
-  // One bit a slot stays in cache. NA's starts set, so it is never counted.
-  std::vector<std::atomic<std::uint64_t>> seen(slots / 64 + 1);
-  seen[slots / 64] = std::uint64_t{1} << (slots % 64);
-  std::atomic<std::size_t> found{0};
-  workers.run_ranges(count, kKeysPerTask, [&](std::size_t begin, std::size_t end) {
-    if (found == slots) {
-      return;
-    }
-    std::size_t fresh = 0;
-    for (std::size_t row = begin; row < end; ++row) {
-      const std::uint32_t slot = grouping.slot(row);
-      const std::uint64_t bit = std::uint64_t{1} << (slot % 64);
-      std::atomic<std::uint64_t>& word = seen[slot / 64];
-      if ((word.load(std::memory_order_relaxed) & bit) == 0) {
-        fresh += (word.fetch_or(bit) & bit) == 0 ? 1 : 0;
+  // Each task marks its own bits, and stops once it has seen every code.
+  using Word = std::bitset<64>;
+  const std::size_t share =
+      divide_up(count, std::min<std::size_t>(workers.threads(), 8));
+  std::vector<std::vector<Word>> seen(divide_up(count, share));
+  workers.run_ranges(count, share, [&](std::size_t begin, std::size_t end) {
+    std::vector<Word>& words = seen[begin / share];
+    words.resize(slots / 64 + 1);
+    words[slots / 64].set(slots % 64);
+    for (std::size_t found = 0; begin < end && found <= slots;) {
+      const std::size_t stop =
+          std::min(end, begin + std::max(kKeysPerTask, 4 * words.size()));
+      mark_slots(grouping, begin, stop, words.data());
+      found = 0;
+      for (const Word& word : words) {
+        found += word.count();
       }
+      begin = stop;
+      workers.checkpoint();
     }
-    found += fresh;
   });
-  present.reserve(found);
-  for (std::uint32_t slot = 0; slot < slots; ++slot) {
-    if (((seen[slot / 64] >> (slot % 64)) & 1U) != 0) {
-      present.push_back(static_cast<int>(std::int64_t{range.min} + slot));
+  present.reserve(slots);
+  for (std::uint32_t first = 0; first < slots; first += 64) {
+    Word word;
+    for (const std::vector<Word>& words : seen) {
+      word |= words[first / 64];
+    }
+    for (std::uint32_t bit = 0; bit < 64 && first + bit < slots; ++bit) {
+      if (word[bit]) {
+        present.push_back(range.min + static_cast<int>(first + bit));
+      }
     }
   }
   return present;

@@ -18,7 +18,7 @@ constexpr int kMissingCode = std::numeric_limits<int>::min();
 struct Grouping {
   const int* codes;
   int first;
-  const int* fit_of_slot;
+  const int* fit_of_slot;  // Null if slot i belongs to fit i + 1.
   std::uint32_t last_slot;
   std::size_t fits;
 
@@ -29,10 +29,9 @@ struct Grouping {
     return offset < last_slot ? offset : last_slot;
   }
 
-  // Numbered from 0.
-  std::uint32_t fit(std::size_t row) const {
-    return static_cast<std::uint32_t>(fit_of_slot[slot(row)] - 1);
-  }
+  // Writes the fits of `count` rows, numbered from 0 at `first_fit`.
+  void number_rows(std::size_t begin, std::size_t count,
+                   std::uint32_t first_fit, std::uint32_t* out) const;
 };
 
 struct CodeRange {

@@ -22,7 +22,7 @@ double level_squares(const Summary& s) {
   return s.weight * s.y_mean.origin * s.y_mean.origin;
 }
 
-void fit_about_means(const Summary& s, const Shape& shape, Line& line) {
+inline void fit_about_means(const Summary& s, const Shape& shape, Line& line) {
   line.x_centre = s.x_mean;
   line.y_centre = s.y_mean;
   line.has_slope = shape.slope && x_varies(s, shape);
@@ -81,12 +81,16 @@ void leave_unknown(Status reason, Line& line) {
 }  // namespace
 
 Line fit_line(const Summary& summary, const Shape& shape) {
-  Line line{};
+  // Set field by field: zeroing the whole first doubles the time of a fit.
+  Line line;
   line.status = Status::ok;
   line.has_intercept = shape.intercept;
+  line.has_slope = false;
   line.n = summary.n;
   line.weight = summary.weight;
   line.log_weight = summary.log_weight;
+  line.x_centre = line.y_centre = {0, 0};
+  line.sxx = line.slope = 0;
   line.x_reach = kInfinity;
   if (summary.n == 0 || std::isnan(summary.log_weight)) {
     leave_unknown(summary.n == 0 ? Status::no_rows : Status::infinite_value,

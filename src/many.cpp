@@ -9,19 +9,21 @@
 namespace slrmle {
 namespace {
 
-// From list(codes, first, fit_of_slot, fits).
+// From list(codes, first, last_slot, fit_of_slot, fits).
 Grouping as_grouping(const Rcpp::List& grouping, std::size_t rows) {
   SEXP codes = grouping["codes"];
   SEXP fit_of_slot = grouping["fit_of_slot"];
   const bool has_codes = TYPEOF(codes) == INTSXP || TYPEOF(codes) == LGLSXP;
+  const auto last_slot = Rcpp::as<std::uint32_t>(grouping["last_slot"]);
+  const bool is_dense = length_of(fit_of_slot) == 0;
   if (!has_codes || length_of(codes) != rows || TYPEOF(fit_of_slot) != INTSXP ||
-      length_of(fit_of_slot) == 0) {
+      (!is_dense && length_of(fit_of_slot) <= last_slot)) {
     Rcpp::stop("Expected one group for each row.");
   }
   return {static_cast<const int*>(values_of(codes)),
-          Rcpp::as<int>(grouping["first"]), INTEGER_RO(fit_of_slot),
-          static_cast<std::uint32_t>(length_of(fit_of_slot) - 1),
-          Rcpp::as<std::size_t>(grouping["fits"])};
+          Rcpp::as<int>(grouping["first"]),
+          is_dense ? nullptr : static_cast<const int*>(values_of(fit_of_slot)),
+          last_slot, Rcpp::as<std::size_t>(grouping["fits"])};
 }
 
 // Allocates `fits` summaries and has fill(out, workers) write them.
@@ -40,9 +42,11 @@ class Side {
     const bool is_list = TYPEOF(values) == VECSXP;
     const std::size_t count = is_list ? length_of(values) : 1;
     for (std::size_t j = 0; j < count; ++j) {
-      SEXP column = is_list ? VECTOR_ELT(values, static_cast<R_xlen_t>(j)) : values;
+      SEXP column =
+          is_list ? VECTOR_ELT(values, static_cast<R_xlen_t>(j)) : values;
       const bool is_matrix = !is_list && length_of(column) == rows * fits;
-      if ((length_of(column) != rows && !is_matrix) || (count != fits && count != 1)) {
+      if ((length_of(column) != rows && !is_matrix) ||
+          (count != fits && count != 1)) {
         Rcpp::stop("The columns differ in length or number.");
       }
       stride_ = is_matrix ? rows : 0;
@@ -65,9 +69,12 @@ void number_rows(const Grouping& grouping, const int* outer, std::size_t count,
   Workers workers(threads_for(count), Rcpp::checkUserInterrupt);
   const auto fits = static_cast<std::int64_t>(grouping.fits);
   workers.run_ranges(count, 1U << 16U, [=](std::size_t begin, std::size_t end) {
+    std::vector<std::uint32_t> own(end - begin);
+    grouping.number_rows(begin, own.size(), 0, own.data());
     for (std::size_t row = begin; row < end; ++row) {
-      const std::int64_t before = outer != nullptr ? (outer[row] - 1) * fits : 0;
-      out[row] = static_cast<Number>(before + grouping.fit(row) + 1);
+      const std::int64_t before =
+          outer != nullptr ? (outer[row] - 1) * fits : 0;
+      out[row] = static_cast<Number>(before + own[row - begin] + 1);
     }
   });
 }
@@ -75,10 +82,10 @@ void number_rows(const Grouping& grouping, const int* outer, std::size_t count,
 }  // namespace
 }  // namespace slrmle
 
-// The codes that occur, in order and with NA last. NULL if they are spread too
-// thinly to index a table.
+// The grouping of integers that are their own codes, with `keys` the codes that
+// occur, in order and with NA last. NULL if they are too sparse for a table.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_present_codes(SEXP codes) {
+SEXP cpp_direct_grouping(SEXP codes) {
   if (TYPEOF(codes) != INTSXP && TYPEOF(codes) != LGLSXP) {
     return R_NilValue;
   }
@@ -91,10 +98,27 @@ SEXP cpp_present_codes(SEXP codes) {
     return R_NilValue;
   }
   std::vector<int> present = present_codes(values, count, range, workers);
+  const bool is_dense =
+      present.empty() || span < static_cast<double>(present.size());
+  const std::size_t slots =
+      present.empty() ? 0 : static_cast<std::size_t>(span) + 1;
+  Rcpp::IntegerVector fit_of_slot(is_dense ? 0 : slots + 1);
+  if (!is_dense) {
+    int fit = 0;
+    for (const int code : present) {
+      fit_of_slot[code - range.min] = ++fit;
+    }
+    fit_of_slot[static_cast<R_xlen_t>(slots)] = fit + 1;
+  }
   if (range.has_missing) {
     present.push_back(NA_INTEGER);
   }
-  return Rcpp::wrap(present);
+  using Rcpp::Named;
+  return Rcpp::List::create(Named("keys") = present, Named("codes") = codes,
+                            Named("first") = range.min,
+                            Named("last_slot") = slots,
+                            Named("fit_of_slot") = fit_of_slot,
+                            Named("fits") = static_cast<int>(present.size()));
 }
 
 // list(codes, first_rows) for an integer, double or character vector. Strings
@@ -133,7 +157,8 @@ SEXP cpp_fit_of_row(const Rcpp::List& grouping, SEXP outer, bool wide) {
   }
   const int* before = outer != R_NilValue ? INTEGER_RO(outer) : nullptr;
   const slrmle::Grouping groups = slrmle::as_grouping(grouping, count);
-  const Rcpp::Shield<SEXP> fits(slrmle::allocate(wide ? REALSXP : INTSXP, count));
+  const Rcpp::Shield<SEXP> fits(
+      slrmle::allocate(wide ? REALSXP : INTSXP, count));
   if (wide) {
     slrmle::number_rows(groups, before, count, REAL(fits));
   } else {
@@ -147,7 +172,8 @@ SEXP cpp_summarise_groups(SEXP columns, const Rcpp::List& grouping) {
   const slrmle::Rows rows = slrmle::as_rows(columns);
   const slrmle::Grouping groups = slrmle::as_grouping(grouping, rows.count);
   return slrmle::new_summaries(
-      groups.fits, rows.count, [&](slrmle::Summary* out, slrmle::Workers& workers) {
+      groups.fits, rows.count,
+      [&](slrmle::Summary* out, slrmle::Workers& workers) {
         summarise_groups(rows, groups, out, workers);
       });
 }
@@ -157,8 +183,9 @@ SEXP cpp_summarise_columns(SEXP x, SEXP y, SEXP weights, std::size_t count,
                            std::size_t fits) {
   const slrmle::Side xs(x, count, fits);
   const slrmle::Side ys(y, count, fits);
-  const slrmle::Column weight =
-      weights == R_NilValue ? slrmle::Column{} : slrmle::Side(weights, count, 1)[0];
+  const slrmle::Column weight = weights == R_NilValue
+                                    ? slrmle::Column{}
+                                    : slrmle::Side(weights, count, 1)[0];
   const auto rows_of = [&](std::size_t j) {
     return slrmle::Rows{xs[j], ys[j], weight, {}, count};
   };
@@ -172,15 +199,16 @@ SEXP cpp_summarise_columns(SEXP x, SEXP y, SEXP weights, std::size_t count,
 SEXP cpp_summarise_windows(SEXP columns, SEXP index, double width,
                            double min_rows) {
   const slrmle::Rows rows = slrmle::as_rows(columns);
-  const bool is_valid = index == R_NilValue
-                            ? width >= 1
-                            : width > 0 && slrmle::length_of(index) == rows.count;
+  const bool is_valid =
+      index == R_NilValue ? width >= 1
+                          : width > 0 && slrmle::length_of(index) == rows.count;
   if (!is_valid) {
     Rcpp::stop("Expected a positive width, and one index for each row.");
   }
   const slrmle::Windows windows{slrmle::as_column(index), width, min_rows};
   return slrmle::new_summaries(
-      rows.count, rows.count, [&](slrmle::Summary* out, slrmle::Workers& workers) {
+      rows.count, rows.count,
+      [&](slrmle::Summary* out, slrmle::Workers& workers) {
         summarise_windows(rows, windows, out, workers);
       });
 }
@@ -209,10 +237,11 @@ SEXP cpp_merge_summaries(SEXP summary, const Rcpp::IntegerVector& fit_of,
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     sorted[ends.at(fit_of[static_cast<R_xlen_t>(i)] - 1)++] = pieces[i];
   }
-  return slrmle::new_summaries(fits, 0, [&](slrmle::Summary* out, slrmle::Workers&) {
-    for (std::size_t fit = 0; fit < fits; ++fit) {
-      const std::size_t begin = fit == 0 ? 0 : ends[fit - 1];
-      out[fit] = merge_all(sorted.data() + begin, ends[fit] - begin);
-    }
-  });
+  return slrmle::new_summaries(
+      fits, 0, [&](slrmle::Summary* out, slrmle::Workers&) {
+        for (std::size_t fit = 0; fit < fits; ++fit) {
+          const std::size_t begin = fit == 0 ? 0 : ends[fit - 1];
+          out[fit] = merge_all(sorted.data() + begin, ends[fit] - begin);
+        }
+      });
 }

@@ -48,7 +48,7 @@ Summary settle(const Span& span, Pivot pivot, Moments moments) {
 Summary summarise_by_row(const Block& block) {
   Summary summary = empty_summary();
   for (std::size_t i = 0; i < block.span.count; ++i) {
-    add_row(summary, block.row(i));
+    summary = merge(summary, summarise_row(block.row(i)));
   }
   return summary;
 }

@@ -3,12 +3,18 @@
 #ifndef SLRMLE_SPLIT_H
 #define SLRMLE_SPLIT_H
 
+#include "simd.h"
+
 namespace slrmle {
 
-struct Split {
-  double origin;
-  double remainder;
+// Real is a double, or a vector of them.
+template <typename Real>
+struct SplitOf {
+  Real origin;
+  Real remainder;
 };
+
+using Split = SplitOf<double>;
 
 // Exact for any two doubles (Knuth's two-sum).
 inline Split exact_sum(double a, double b) {
@@ -20,14 +26,23 @@ inline Split exact_sum(double a, double b) {
 // The origin follows the value, so one that began on an outlier costs nothing.
 // Dekker's fast two-sum is enough: where the step exceeds the origin, the error
 // is no larger than the step's own rounding.
-inline Split moved(const Split& from, double step) {
-  const double remainder = from.remainder + step;
-  const double origin = from.origin + remainder;
+template <typename Real>
+SLRMLE_INLINE SplitOf<Real> moved(const SplitOf<Real>& from, const Real& step) {
+  const Real remainder = from.remainder + step;
+  const Real origin = from.origin + remainder;
   return {origin, remainder - (origin - from.origin)};
 }
 
+// a - b, as two terms to add.
+template <typename Real>
+SLRMLE_INLINE SplitOf<Real> apart(const SplitOf<Real>& a,
+                                  const SplitOf<Real>& b) {
+  return {a.origin - b.origin, a.remainder - b.remainder};
+}
+
 inline double difference(const Split& a, const Split& b) {
-  return (a.origin - b.origin) + (a.remainder - b.remainder);
+  const Split gap = apart(a, b);
+  return gap.origin + gap.remainder;
 }
 
 }  // namespace slrmle

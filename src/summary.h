@@ -21,36 +21,42 @@ constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 // mistaken for an exact fit.
 constexpr double kTrace = std::numeric_limits<double>::min();
 
-struct Row {
-  Split x;
-  Split y;
-  double weight;
+// Real is a double, or a vector that holds one row or summary in each lane.
+template <typename Real>
+struct RowOf {
+  SplitOf<Real> x;
+  SplitOf<Real> y;
+  Real weight;
 };
 
 // Saved fits hold these twelve doubles in this order: see kFormat in fit.cpp.
 // Slope and RSS stand in for Sxy and Syy, which cancel on tight fits. Where
 // sxx is 0 the slope is 0 and rss is Syy.
-struct Summary {
-  double n;
-  double weight;
-  double log_weight;  // NaN marks an infinite value or an unusable weight.
-  Split x_mean;
-  Split y_mean;
-  double x_min;
-  double x_max;
-  double sxx;
-  double slope;
-  double rss;
+template <typename Real>
+struct SummaryOf {
+  Real n;
+  Real weight;
+  Real log_weight;  // NaN marks an infinite value or an unusable weight.
+  SplitOf<Real> x_mean;
+  SplitOf<Real> y_mean;
+  Real x_min;
+  Real x_max;
+  Real sxx;
+  Real slope;
+  Real rss;
 };
+
+using Row = RowOf<double>;
+using Summary = SummaryOf<double>;
 
 constexpr std::size_t kSummarySize = sizeof(Summary) / sizeof(double);
 
-inline Summary empty_summary() {
-  return {0, 0, 0, {0, 0}, {0, 0}, kInfinity, -kInfinity, 0, 0, 0};
-}
-
-inline Summary invalid_summary() {
-  return {1, 1, kNaN, {0, 0}, {0, 0}, kInfinity, -kInfinity, 0, 0, 0};
+template <typename Real = double>
+SLRMLE_INLINE SummaryOf<Real> empty_summary() {
+  SummaryOf<Real> empty{};
+  empty.x_min += kInfinity;
+  empty.x_max -= kInfinity;
+  return empty;
 }
 
 // A window with too few rows keeps their count and no weight.
@@ -65,35 +71,46 @@ inline double total_squares(const Summary& s) {
   return s.rss + s.sxx * s.slope * s.slope;
 }
 
-inline Summary merge(const Summary& a, const Summary& b) {
+// An empty summary is the identity. There are no branches, so that the same
+// code merges one pair or a vector of them.
+template <typename Real>
+SLRMLE_INLINE SummaryOf<Real> merge(const SummaryOf<Real>& a,
+                                    const SummaryOf<Real>& b) {
+  const Real zero{};
+  const Real trace = zero + kTrace;
+  const Real weight = a.weight + b.weight;
+  const SplitOf<Real> x_apart = apart(b.x_mean, a.x_mean);
+  const SplitOf<Real> y_apart = apart(b.y_mean, a.y_mean);
+  const Real dx = x_apart.origin + x_apart.remainder;
+  const Real dy = y_apart.origin + y_apart.remainder;
+
   // Stepping from the heavier mean keeps a nearly weightless outlier from
-  // rounding it. It also makes an empty summary the identity.
-  const bool a_is_heavier = a.weight >= b.weight;
-  const Summary& heavy = a_is_heavier ? a : b;
-  const Summary& light = a_is_heavier ? b : a;
-  if (light.n == 0) {
-    return heavy;
-  }
-  const double weight = a.weight + b.weight;
-  const double share = light.weight / weight;
-  const double f = heavy.weight * share;
-  const double dx = difference(light.x_mean, heavy.x_mean);
-  const double dy = difference(light.y_mean, heavy.y_mean);
-  const double sxx = a.sxx + b.sxx + f * dx * dx;
-  const double sxy = a.sxx * a.slope + b.sxx * b.slope + f * dx * dy;
-  const double slope = sxx > 0 ? sxy / sxx : 0;
-  const double turn_a = a.slope - slope;
-  const double turn_b = b.slope - slope;
-  const double gap = dy - slope * dx;
-  const double added = a.sxx * turn_a * turn_a + b.sxx * turn_b * turn_b +
-                       f * gap * gap + std::min(std::abs(dy), kTrace);
+  // rounding it.
+  const auto from_a = a.weight >= b.weight;
+  const Real step =
+      (from_a ? b.weight : -a.weight) / (weight > trace ? weight : trace);
+  const Real f = step * (from_a ? a.weight : -b.weight);
+  const SplitOf<Real> x_start{from_a ? a.x_mean.origin : b.x_mean.origin,
+                              from_a ? a.x_mean.remainder : b.x_mean.remainder};
+  const SplitOf<Real> y_start{from_a ? a.y_mean.origin : b.y_mean.origin,
+                              from_a ? a.y_mean.remainder : b.y_mean.remainder};
+
+  const Real sxx = a.sxx + b.sxx + f * dx * dx;
+  const Real sxy = a.sxx * a.slope + (b.sxx * b.slope + f * dx * dy);
+  const Real slope = step == zero ? (from_a ? a.slope : b.slope)
+                                  : sxy / (sxx > trace ? sxx : trace);
+  const Real turn_a = a.slope - slope;
+  const Real turn_b = b.slope - slope;
+  const Real gap = dy - slope * dx;
+  const Real added = a.sxx * turn_a * turn_a + b.sxx * turn_b * turn_b +
+                     f * gap * gap + (dy != zero ? trace : zero);
   return {a.n + b.n,
           weight,
           a.log_weight + b.log_weight,
-          moved(heavy.x_mean, share * dx),
-          moved(heavy.y_mean, share * dy),
-          std::min(a.x_min, b.x_min),
-          std::max(a.x_max, b.x_max),
+          moved<Real>(x_start, step * dx),
+          moved<Real>(y_start, step * dy),
+          a.x_min < b.x_min ? a.x_min : b.x_min,
+          a.x_max > b.x_max ? a.x_max : b.x_max,
           sxx,
           slope,
           a.rss + b.rss + added};
@@ -110,66 +127,38 @@ inline Summary merge_all(const Summary* first, std::size_t count,
                merge_all(first + half * stride, count - half, stride));
 }
 
-enum class RowKind { usable, dropped, invalid };
+SLRMLE_INLINE double log_weight_of(const Row& row) {
+  return row.weight == 1 ? 0 : std::log(row.weight);
+}
 
-inline RowKind classify(double x, double y, double weight) {
-  if (std::isfinite(x) && std::isfinite(y) && weight > 0 &&
-      weight < kInfinity) {
-    return RowKind::usable;
-  }
-  const bool missing = std::isnan(x) || std::isnan(y) || std::isnan(weight);
-  return missing || weight == 0 ? RowKind::dropped : RowKind::invalid;
+// A row with a missing value or a zero weight gives the empty summary. One with
+// an infinite value or a negative weight is marked invalid.
+template <typename Real>
+SLRMLE_INLINE SummaryOf<Real> summarise_row(const RowOf<Real>& row,
+                                            const Real& log_weight) {
+  const Real zero{};
+  const Real infinity = zero + kInfinity;
+  const Real& x = row.x.origin;
+  const Real& y = row.y.origin;
+  // Any value but NaN is at most infinity.
+  const Real x_and_y = x <= infinity ? y : x;
+  const Real weight = x_and_y <= infinity ? row.weight : zero;
+  const Real n = weight * kInfinity <= infinity ? zero + 1 : zero;
+  const auto is_usable = zero * x + zero * y + zero * log_weight == zero;
+  return {n,
+          is_usable ? row.weight : n,
+          is_usable ? log_weight : (n == zero ? zero : zero + kNaN),
+          {is_usable ? x : zero, is_usable ? row.x.remainder : zero},
+          {is_usable ? y : zero, is_usable ? row.y.remainder : zero},
+          is_usable ? x : infinity,
+          is_usable ? x : -infinity,
+          zero,
+          zero,
+          zero};
 }
 
 inline Summary summarise_row(const Row& row) {
-  switch (classify(row.x.origin, row.y.origin, row.weight)) {
-    case RowKind::dropped:
-      return empty_summary();
-    case RowKind::invalid:
-      return invalid_summary();
-    case RowKind::usable:
-      break;
-  }
-  const double log_weight = row.weight == 1 ? 0 : std::log(row.weight);
-  return {1, row.weight, log_weight, row.x, row.y, row.x.origin, row.x.origin,
-          0, 0,          0};
-}
-
-__attribute__((noinline)) inline void add_unusual_row(Summary& s, Row row) {
-  s = merge(s, summarise_row(row));
-}
-
-// merge(s, summarise_row(row)), with its zero terms dropped for the usual row:
-// one that is usable, and no heavier than those before it.
-__attribute__((always_inline)) inline void add_row(Summary& s, const Row& row) {
-  const double dx = difference(row.x, s.x_mean);
-  const double dy = difference(row.y, s.y_mean);
-  const double miss = dy - s.slope * dx;
-  if (!(std::isfinite(miss) && row.weight > 0 && row.weight <= s.weight)) {
-    add_unusual_row(s, row);
-    return;
-  }
-  const double weight = s.weight + row.weight;
-  const double share = row.weight / weight;
-  const double f = s.weight * share;
-  const double sxx = s.sxx + f * dx * dx;
-  double kept = 1;
-  if (sxx > 0) {
-    const double inverse = 1 / std::max(sxx, kTrace);
-    kept = s.sxx * inverse;
-    s.slope = kept * s.slope + f * dx * inverse * dy;
-  }
-  s.n += 1;
-  s.weight = weight;
-  if (row.weight != 1) {
-    s.log_weight += std::log(row.weight);
-  }
-  s.x_mean = moved(s.x_mean, share * dx);
-  s.y_mean = moved(s.y_mean, share * dy);
-  s.x_min = std::min(s.x_min, row.x.origin);
-  s.x_max = std::max(s.x_max, row.x.origin);
-  s.sxx = sxx;
-  s.rss += f * kept * miss * miss + std::min(std::abs(dy), kTrace);
+  return summarise_row(row, log_weight_of(row));
 }
 
 }  // namespace slrmle

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "simd.h"
+
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -54,9 +56,7 @@ void Workers::run(std::size_t count,
   };
   const auto team = static_cast<int>(std::min(threads(), count));
   if (team > 1) {
-#ifdef _OPENMP
-#pragma omp parallel num_threads(team)
-#endif
+    SLRMLE_OMP(parallel num_threads(team))
     take_tasks();
   } else {
     take_tasks();

@@ -1,8 +1,8 @@
 # Times slrmle against its peers, with two threads for everyone, and prints
 # Markdown tables. Name sections to run only those:
 #
-#   tools/environment.sh Rscript tools/benchmark.R [one-line ...]
-sections <- c("one-line", "methods", "many-lines")
+#   tools/environment.sh tools/with-servers.sh Rscript tools/benchmark.R [...]
+sections <- c("one-line", "methods", "many-lines", "engines", "accuracy")
 chosen <- commandArgs(trailingOnly = TRUE)
 stopifnot(all(chosen %in% sections))
 

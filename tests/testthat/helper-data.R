@@ -58,3 +58,39 @@ slope_of <- function(fit) coef(fit)[[2L]]
 expect_refusal <- function(code, pattern) {
   testthat::expect_error(code, pattern, class = "slrmle_error")
 }
+
+for_each_path <- function(check) {
+  previous <- slrmle:::cpp_use_simd_path("baseline")
+  on.exit(slrmle:::cpp_use_simd_path(previous))
+  for (path in slrmle:::cpp_simd_paths()) {
+    slrmle:::cpp_use_simd_path(path)
+    check(path)
+  }
+}
+
+# What a row of as.data.frame() should hold, from an lm() or slrmle() fit.
+table_row_of <- function(fit) {
+  result <- summary(fit)
+  table <- coef(result)
+  unname(c(
+    nobs(fit), table[, 1L], deviance(fit) / nobs(fit), logLik(fit), table[, 2L],
+    table[2L, 3:4], result$r.squared
+  ))
+}
+
+# `fits` holds the same lines as the list of single fits.
+expect_lines <- function(fits, singles, tolerance = 1e-10) {
+  table <- as.data.frame(fits)
+  columns <- table[match("n", names(table)) + 0:9]
+  expected <- vapply(singles, table_row_of, numeric(10L))
+  for (j in seq_along(columns)) {
+    testthat::expect_equal(
+      columns[[j]], unname(expected[j, ]),
+      tolerance = tolerance, label = names(columns)[j]
+    )
+  }
+}
+
+on_threads <- function(threads, code) {
+  withr::with_options(list(slrmle.threads = threads), code)
+}

@@ -1,14 +1,5 @@
 skip_if_not_installed("gmp")
 
-for_each_path <- function(check) {
-  previous <- cpp_use_simd_path("baseline")
-  on.exit(cpp_use_simd_path(previous))
-  for (path in cpp_simd_paths()) {
-    cpp_use_simd_path(path)
-    check(path)
-  }
-}
-
 test_that("ordinary data keeps 13 digits at any offset, on every path", {
   withr::local_seed(1)
   for (n in c(7L, 300L, 5000L)) {
@@ -76,5 +67,66 @@ test_that("every length around a vector, block or task boundary is right", {
       expect_equal(both(fit), both(weighted), tolerance = 1e-11)
       if (n > 3) expect_equal(logLik(fit), logLik(weighted), tolerance = 1e-11)
     })
+  }
+})
+
+many_digits <- function(fit, set, exact = exact_of(set)) {
+  correct_digits(estimates_of(fit, set$x[3L]), exact)
+}
+
+# The sets as groups of one table, mixed with enough `filler` groups of one row
+# to choose between the paths for large groups and for small.
+as_groups <- function(sets, filler) {
+  tables <- Map(function(set, g) {
+    data.frame(g, x = set$x, y = set$y, w = set$w %||% 1)
+  }, sets, seq_along(sets))
+  data <- do.call(rbind, unname(tables))
+  data <- rbind(data, data.frame(g = 100L + seq_len(filler), x = 1, y = 1, w = 1))
+  slrmle_by(y ~ x, data[sample(nrow(data)), ], "g", weights = w)
+}
+
+as_window <- function(set) {
+  n <- length(set$x)
+  lead <- function(values, filler) c(rep(filler, n + n %/% 3L), values)
+  fits <- slrmle_roll(
+    lead(set$x, 1e9), lead(set$y, -1e9), n,
+    weights = if (!is.null(set$w)) lead(set$w, 1)
+  )
+  fits[[length(fits)]]
+}
+
+test_that("groups at different offsets and windows keep 13 digits", {
+  withr::local_seed(5)
+  for (n in c(9L, 400L, 5000L)) {
+    sets <- ordinary_sets(n)
+    exact <- lapply(sets, exact_of)
+    for_each_path(function(path) {
+      groups <- list(as_groups(sets, 1L), as_groups(sets, n))
+      for (i in seq_along(sets)) {
+        fits <- c(lapply(groups, `[[`, i), list(as_window(sets[[i]])))
+        digits <- sapply(fits, many_digits, sets[[i]], exact[[i]])
+        expect_gte(min(digits), 13, label = paste(names(sets)[i], n, path))
+      }
+    })
+  }
+})
+
+test_that("ill-conditioned groups and windows are within a digit of lm()", {
+  withr::local_seed(6)
+  for (n in c(40L, 1500L)) {
+    digits <- replicate(7L, simplify = "array", {
+      sets <- hard_sets(n)
+      groups <- list(as_groups(sets, 1L), as_groups(sets, n))
+      sapply(seq_along(sets), simplify = "array", function(i) {
+        set <- sets[[i]]
+        exact <- exact_of(set)
+        fits <- c(lapply(groups, `[[`, i), list(as_window(set)))
+        cbind(fit_digits(set, lm, exact), sapply(fits, many_digits, set, exact))
+      })
+    })
+    typical <- apply(digits, 1:3, median)
+    for (way in 2:4) {
+      expect_gte(min(typical[, way, ] - pmin(13, typical[, 1L, ] - 1)), 0)
+    }
   }
 })

@@ -31,10 +31,11 @@ test_that("predictions at the fit's rows equal lm()'s", {
   ours <- slrmle(mpg ~ gappy, motors, weights = w, na.action = na.exclude)
   theirs <- lm(mpg ~ gappy, motors, weights = w, na.action = na.exclude)
   expect_equal(predict(ours, se.fit = TRUE), predict(theirs, se.fit = TRUE))
-  # Asked for both at once, lm() pads the limits twice.
+  # lm() pads these limits twice, so its unpadded fit is the reference.
+  unpadded <- update(theirs, na.action = na.omit)
   expect_equal(
-    predict(ours, se.fit = TRUE, interval = "prediction")$fit,
-    suppressWarnings(predict(theirs, interval = "prediction"))
+    predict(ours, interval = "prediction")[-c(2L, 11L), ],
+    suppressWarnings(predict(unpadded, interval = "prediction"))
   )
 })
 
