@@ -25,8 +25,8 @@ cpp_refers_to_data_table <- function(call, env) {
     .Call(`_slrmle_cpp_refers_to_data_table`, call, env)
 }
 
-cpp_summarise_sums <- function(sums, loss, origins) {
-    .Call(`_slrmle_cpp_summarise_sums`, sums, loss, origins)
+cpp_summarise_sums <- function(sums, loss) {
+    .Call(`_slrmle_cpp_summarise_sums`, sums, loss)
 }
 
 cpp_fit_columns <- function(columns, design, call, rows) {

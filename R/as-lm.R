@@ -38,6 +38,8 @@ as_lm <- function(fit) {
     lapply(computed_fields[described], function(compute) compute(fit)),
     list(call = call, terms = design_terms(design), model = model.frame.slrmle(fit))
   )
+  is_whole <- vapply(fields$model, inherits, NA, "integer64")
+  fields$model[is_whole] <- lapply(fields$model[is_whole], as.double)
   structure(c(model, Filter(Negate(is.null), fields)), class = "lm")
 }
 
@@ -49,3 +51,9 @@ alias.slrmle <- function(object, ...) {
   }
   structure(list(Model = formula(object)), class = "listof")
 }
+
+#' @export
+qr.slrmle <- function(x, ...) qr(as_lm(x), ...)
+
+#' @export
+effects.slrmle <- function(object, ...) effects(as_lm(object), ...)

@@ -78,7 +78,7 @@ fieller_region <- function(rise, slope, slope_margin, level_margin) {
     lower = ifelse(is_everything, -Inf, pmin(near, far / a)) + 0,
     upper = ifelse(is_everything, Inf, pmax(near, far / a)) + 0,
     region = c("interval", "outside", "everything")[
-      ifelse(is_everything, 3L, 1L + (a < 0))
+      as.integer(ifelse(is_everything, 3L, 1L + (a < 0)))
     ]
   )
 }

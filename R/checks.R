@@ -21,9 +21,12 @@ check_number <- function(value, name, least = -Inf) {
   }
 }
 
-check_count <- function(value, name, least = 1) {
-  if (!is_plain_number(value) || value < least || value != floor(value)) {
-    abort_argument(name, paste0("one whole number, ", least, " or more"), value)
+check_count <- function(value, name, least = 1, most = Inf) {
+  is_valid <- is_plain_number(value) && value >= least && value <= most &&
+    value == floor(value)
+  if (!is_valid) {
+    range <- if (most < Inf) paste(" from", least, "to", most) else paste0(", ", least, " or more")
+    abort_argument(name, paste0("one whole number", range), value)
   }
 }
 
@@ -39,7 +42,7 @@ check_per_row <- function(value, name, size) {
 
 # match.arg() with a message that names the argument, in a tenth of the time.
 choose_one <- function(value, choices, name) {
-  if (identical(value, choices)) {
+  if (is.null(value) || identical(value, choices)) {
     return(choices[1L])
   }
   at <- if (is.character(value) && length(value) == 1L) pmatch(value, choices)

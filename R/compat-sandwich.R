@@ -6,7 +6,7 @@
 #'
 #' @section sandwich:
 #' `vcovHC()` works in centred coordinates, so it is right on timestamps.
-#' `vcovCL()` and `NeweyWest()` are not generic and multiply uncentred
+#' `vcovCL()`, `NeweyWest()`, `vcovBS()` and `vcovJK()` multiply uncentred
 #' matrices. Where that would lose more than nine digits, they stop and advise
 #' centring x.
 #'
@@ -17,16 +17,16 @@
 #' @section lmtest:
 #' `coeftest()`, `lrtest()`, `waldtest()`, `bptest()`, `dwtest()` and
 #' `resettest()` work. The last three are right on timestamps, and allow for an
-#' offset. Regressors that lmtest builds itself are not centred, so centre x
-#' before `resettest(type = "regressor")` or a `varformula`.
+#' offset. A `varformula` is evaluated by lmtest, so centre its variables.
 #'
 #' @section car:
 #' `Anova()` and `linearHypothesis()` give F tests. A hypothesis whose variance
 #' would cancel, because x is far from zero, stops and advises centring x.
+#' car's other functions take [as_lm()].
 #'
 #' @section emmeans, modelsummary and ggplot2:
 #' `emmeans()` and `emtrends()` work in centred coordinates. `modelsummary()`
-#' gives lm's table, robust errors included, without the RMSE row.
+#' gives lm's table, robust errors included, without the F and RMSE rows.
 #' `geom_smooth(method = slrmle)` draws lm's line and band.
 #'
 #' @examplesIf requireNamespace("sandwich") && requireNamespace("lmtest")
@@ -49,8 +49,7 @@ abort_uncentred <- function(fit) {
 }
 
 check_near_zero <- function(fit) {
-  line <- line_of(fit)
-  if (line$sxx > 0 && line$weight * line$x_centre^2 > largest_loss * line$sxx) {
+  if (is_far_from_zero(fit, largest_loss)) {
     abort_uncentred(fit)
   }
 }
@@ -88,13 +87,16 @@ vcovHC.slrmle <- function(x, type = "HC3", omega = NULL, sandwich = TRUE, ...) {
   fit <- parts$fit
   known <- !is.na(fit$coefficients)
   # sandwich takes any product below 2e-16 for zero, so the units go too.
-  centred <- centred_matrix(fit, parts$rows)[, known, drop = FALSE] *
-    sqrt(row_column(parts$rows, "weights") %||% 1)
+  centred <- centred_matrix(fit, parts$rows)[, known, drop = FALSE]
   units <- sqrt(colMeans(centred^2))
-  scale <- if (is.null(omega) && parts$line$rss > 0) parts$line$sigma else 1
-  data <- list(y = parts$residuals / scale, x = sweep(centred, 2L, units, "/"))
+  weights <- row_column(parts$rows, "weights") %||% rep(1, nrow(centred))
+  scale <- sqrt(mean(weights * parts$residuals^2))
+  scale <- if (is.null(omega) && scale > 0) scale else 1
+  data <- list(
+    y = parts$residuals / sqrt(weights) / scale, x = sweep(centred, 2L, units, "/")
+  )
   covariance <- sandwich::vcovHC(
-    lm(y ~ 0 + x, data),
+    lm(y ~ 0 + x, data, weights = weights),
     type = type, omega = omega, sandwich = sandwich, ...
   )
   transform <- if (sandwich) {
@@ -105,4 +107,12 @@ vcovHC.slrmle <- function(x, type = "HC3", omega = NULL, sandwich = TRUE, ...) {
   covariance <- scale^2 * transform %*% covariance %*% t(transform)
   dimnames(covariance) <- rep(list(fit$design$names[known]), 2L)
   covariance
+}
+
+# The default method resamples through `subset`, and so picks the wrong rows
+# once any have been dropped. vcovJK() comes here too.
+#' @exportS3Method sandwich::vcovBS
+vcovBS.slrmle <- function(x, ...) {
+  check_near_zero(open_fit(x))
+  sandwich::vcovBS(as_lm(x), ...)
 }

@@ -8,6 +8,7 @@
 #' @param complete `TRUE` or `FALSE`: whether a slope that could not be
 #'   estimated is kept, as `NA`.
 #' @param type A string: `"unbiased"` or `"mle"`.
+#' @param use.fallback Accepted as for [sigma()], and not used.
 #' @param REML `TRUE` or `FALSE`: whether to give the restricted likelihood.
 #' @param scale A number: a known error variance, or 0 to estimate it.
 #' @param k A number: the penalty for each parameter.
@@ -39,7 +40,7 @@ coef.slrmle <- function(object, complete = TRUE, ...) {
 
 #' @rdname slrmle-estimates
 #' @export
-sigma.slrmle <- function(object, type = c("unbiased", "mle"), ...) {
+sigma.slrmle <- function(object, type = c("unbiased", "mle"), use.fallback = TRUE, ...) {
   check_no_dots(...)
   sigma_of(open_fit(object), type)
 }
@@ -125,7 +126,7 @@ deviance.slrmle <- function(object, ...) {
 #' @export
 df.residual.slrmle <- function(object, ...) {
   check_no_dots(...)
-  as_count(statistic_of(open_fit(object), "df"))
+  .subset2(object, "df.residual")
 }
 
 information_criterion <- function(rss, n, rank, scale, k) {

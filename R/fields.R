@@ -2,12 +2,14 @@
 #'
 #' `formula()`, `terms()` and `update()` work as for [lm()].
 #'
-#' `$` and `[[` give `coefficients`, `sigma2` and `call`, and compute lm's
-#' other fields when asked: `residuals`, `fitted.values`, `df.residual`, `rank`,
-#' `weights`, `offset`, `na.action`, `terms`, `model`, `xlevels`, `contrasts`,
+#' A fit stores `coefficients`, `sigma2`, `rank`, `df.residual` and `call`. `$`,
+#' `[[` and `[` compute lm's other fields when asked: `residuals`,
+#' `fitted.values`, `weights`, `offset`, `na.action`, `terms`, `model`, `xlevels`, `contrasts`,
 #' `assign`, `qr` and `effects`. `$x` is the model matrix with the predictor
 #' centred, and `$y` the response less any offset: lmtest reads those two.
-#' Anything else in a fit is internal.
+#' Anything else in a fit is internal. Tools that bypass `[[`, as
+#' `purrr::map(fits, "residuals")` does, see only the stored fields: give them
+#' the function [residuals()].
 #'
 #' @param x,object An `"slrmle"` fit.
 #' @param name,i A string: a field's name. `$` accepts an abbreviation.
@@ -53,8 +55,6 @@ computed_fields <- local({
   list(
     residuals = from_rows(function(fit, rows) row_values(fit, rows, "residual")),
     fitted.values = from_rows(function(fit, rows) row_values(fit, rows, "fitted")),
-    df.residual = function(fit) as_count(statistic_of(fit, "df")),
-    rank = function(fit) as.integer(statistic_of(fit, "rank")),
     weights = function(fit) {
       if (is_weighted(fit$design)) row_column(rows_of(fit), "weights")
     },
@@ -83,10 +83,12 @@ computed_fields <- local({
 # A stored field of `object`, or else one of `computed`, worked out on `fit`.
 read_field <- function(object, name, computed, fit, partial) {
   value <- .subset2(object, name)
-  if (!is.null(value) || !is.character(name)) {
+  if (!is.null(value)) {
     return(value)
   }
-  if (partial) {
+  if (!is.character(name)) {
+    name <- attr(object, "names")[name]
+  } else if (partial) {
     known <- unique(c(names(computed), attr(object, "names")))
     name <- known[pmatch(name, known)]
   }
@@ -102,9 +104,18 @@ read_field <- function(object, name, computed, fit, partial) {
 #' @export
 `[[.slrmle` <- function(x, i, ...) read_field(x, i, computed_fields, x, FALSE)
 
+#' @rdname slrmle-fields
+#' @export
+`[.slrmle` <- function(x, i, ...) {
+  if (missing(i) || !is.character(i)) {
+    return(unclass(x)[i])
+  }
+  lapply(setNames(nm = i), function(name) x[[name]])
+}
+
 #' @exportS3Method utils::.DollarNames
 .DollarNames.slrmle <- function(x, pattern = "") {
-  fields <- c("coefficients", "sigma2", "call", names(computed_fields))
+  fields <- c("coefficients", "sigma2", "rank", "df.residual", "call", names(computed_fields))
   grep(pattern, fields, value = TRUE)
 }
 

@@ -44,12 +44,15 @@ slrmle_by <- function(formula, data, by = NULL, weights, subset, model = TRUE) {
     return(fit_lazy_groups(formula, data, by, extras, call))
   }
   keys <- key_columns(data, by)
-  input <- formula_input(formula, data, list(weights = extras$weights), "na.omit")
-  check_not_pooled(input$design, "each group's rows or all rows")
-  input$rows$keys <- keys
+  check_table_response(formula, data)
+  pooled_subset <- if (pools_by_name(extras$subset, names(data))) label_of(extras$subset)
   if (!is.null(extras$subset)) {
-    input$rows <- subset_rows(input$rows, extras$subset, data, formula)
+    extras$subset <- chosen_rows(extras$subset, data, environment(formula))
+    keys <- lapply(keys, slice_key, extras$subset)
   }
+  input <- formula_input(formula, data, extras, "na.omit")
+  check_not_pooled(c(input$design$pooled, pooled_subset), "each group's rows or all rows")
+  input$rows$keys <- keys
   fit_groups(input, call, model)
 }
 
@@ -67,32 +70,33 @@ read_by <- function(by, expr, data) {
   by
 }
 
-check_not_pooled <- function(design, ambiguity) {
-  if (length(design$pooled)) {
+check_not_pooled <- function(pooled, ambiguity) {
+  if (length(pooled)) {
     abort(
-      "term", "The term ", ticked(design$pooled), " depends on other rows, ",
+      "term", "The term ", ticked(pooled), " depends on other rows, ",
       "which could mean ", ambiguity, ". Compute it as a column first."
     )
   }
 }
 
-subset_rows <- function(rows, subset, data, formula) {
-  if (pools_by_name(subset, names(data))) {
-    check_not_pooled(list(pooled = label_of(subset)), "each group's rows or all")
+# Variables from outside `data` must still line up with its keys.
+check_table_response <- function(formula, data) {
+  response <- formula[[2L]]
+  if (!all(symbols_of(response) %in% names(data))) {
+    values <- try_term(response, data, environment(formula))
+    check_same_rows(values %||% data, data, c(label_of(response), "data"))
   }
-  chosen <- explaining(eval(subset, data, environment(formula)))
+}
+
+chosen_rows <- function(subset, data, env) {
+  chosen <- explaining(eval(subset, data, env)) %||% TRUE
   is_valid <- is.numeric(chosen) ||
     (is.logical(chosen) && length(chosen) %in% c(1L, nrow(data)))
   if (!is_valid) {
     abort_argument("subset", "a logical or numeric vector of rows", chosen)
   }
   at <- explaining(seq_len(nrow(data))[chosen])
-  at <- at[!is.na(at)]
-  list(
-    frame = lapply(rows$frame, take_rows, at),
-    keys = lapply(rows$keys, take_rows, at),
-    names = attr(data, "row.names")[at]
-  )
+  at[!is.na(at)]
 }
 
 fit_groups <- function(input, call, model) {
@@ -100,7 +104,7 @@ fit_groups <- function(input, call, model) {
   columns <- frame_columns(input$rows$frame, input$design)
   grouping <- group_rows(input$rows$keys)
   summary <- cpp_summarise_groups(columns, grouping)
-  check_weight_values(columns$weights, summary)
+  check_weight_values(columns$weights, summary, input$rows$names)
   new_many(
     "group", summary, grouping$keys, input$design, call,
     rows = if (model) input$rows

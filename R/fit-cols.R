@@ -30,12 +30,16 @@ slrmle_cols <- function(x, y, weights = NULL) {
   if (!is.null(weights)) {
     check_weights(weights, NROW(y))
   }
-  summary <- cpp_summarise_columns(x, y, weights, NROW(y), fits)
+  summary <- cpp_summarise_columns(x, y, with_plain_na(weights), NROW(y), fits)
   check_weight_values(weights, summary)
   names <- (if (counts[2L] == fits) colnames(y)) %||%
     (if (counts[1L] == fits) colnames(x)) %||% seq_len(fits)
   variables <- list(y = shared_prototype(y, "y"), x = shared_prototype(x, "x"))
   design <- vector_design(variables, weights)
+  design$columns <- c(if (is.list(x)) prototypes_of(as.list(x)), if (is.list(y)) prototypes_of(as.list(y)))
+  if (!any(vapply(design$columns, is.object, NA))) {
+    design$columns <- NULL
+  }
   new_many("column", summary, new_data_frame(list(column = names)), design, call)
 }
 
@@ -43,6 +47,7 @@ as_columns <- function(values, name) {
   if (is.data.frame(values)) {
     for (i in which(vapply(values, Negate(is_bare_column), NA))) {
       check_numbers(.subset2(values, i), names(values)[i])
+      values[[i]] <- with_plain_na(.subset2(values, i))
     }
     return(values)
   }

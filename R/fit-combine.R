@@ -48,7 +48,14 @@ open_piece <- function(piece, class, position) {
     expected <- paste0("a fit of class \"", class, "\"")
     abort_argument(paste0("..", position), expected, piece)
   }
-  open_fit(piece, class)
+  fit <- open_fit(piece, class)
+  if (class == "slrmle" && status_of(fit) == "too few rows") {
+    abort(
+      "rows", "Fit ", position, " is a window below `min_obs`, which keeps only ",
+      "its count. Roll again with `min_obs = 1`."
+    )
+  }
+  fit
 }
 
 # What must agree between pieces. A piece of no rows says nothing of the kinds
@@ -56,7 +63,7 @@ open_piece <- function(piece, class, position) {
 model_traits <- function(design, has_rows) {
   scale_of <- function(prototype) {
     kind <- sub("logical", "numeric", kind_of(prototype))
-    list(kind, attr(prototype, "units"))
+    list(kind, attr(prototype, "units"), levels(prototype))
   }
   used <- c(1L, design$predictors, design$offsets)
   c(
@@ -69,7 +76,7 @@ model_traits <- function(design, has_rows) {
     if (has_rows) {
       list(
         "factor levels" = design$coding[c("levels", "values")],
-        "kinds of column" = lapply(c(design$variables[used], design$inputs), scale_of)
+        "kinds of column" = lapply(c(design$variables[used], design$inputs, design$columns), scale_of)
       )
     }
   )
@@ -82,7 +89,7 @@ common_design <- function(pieces) {
   expected <- model_traits(design, TRUE)
   for (i in seq_along(pieces)) {
     own <- pieces[[i]]$design
-    check_not_pooled(own, "each piece's rows or all rows")
+    check_not_pooled(own$pooled, "each piece's rows or all rows")
     if (!identical(own, design)) {
       traits <- model_traits(own, has_rows[i])
       agrees <- mapply(function(a, b) {

@@ -15,6 +15,8 @@
 #' term: compute it first with [dplyr::mutate()].
 #'
 #' `NULL` and `NaN` are missing, and `log(0)` and `1 / 0` are infinite, as in R.
+#' Timestamps are read to the microsecond. Integers above 2^53 stay exact as bare
+#' columns, in differences and in comparisons, and are rounded in other terms.
 #' Text in a numeric column of SQLite is an error. A single-precision column
 #' counts as the number that it stores. The engine decides which keys are equal.
 #'

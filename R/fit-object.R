@@ -26,8 +26,8 @@ check_has_rows <- function(fit) {
   if (is.null(fit$rows)) {
     abort(
       "rows", "This needs the rows, and the fit did not keep them. Fit the ",
-      "rows in memory with `model = TRUE`, or give them to predict() as ",
-      "`newdata`."
+      "rows in memory with `model = TRUE`. Without them there are still ",
+      "estimates, tests, and predictions of the response at `newdata`."
     )
   }
 }

@@ -8,7 +8,7 @@
 #' @param width One positive number or difftime. Without `index` it counts rows.
 #'   With `index` the window at `t` covers `(t - width, t]`, and a plain number
 #'   is in the index's units: days for Date, seconds for POSIXct. `Inf` gives an
-#'   expanding window.
+#'   expanding window. A row within rounding of `t - width` is outside.
 #' @param index A sorted numeric, Date, POSIXct or difftime vector without
 #'   missing values, or `NULL`. Rows with the same index share one window.
 #' @param min_obs A whole number: the fewest complete rows to fit. The default
@@ -37,6 +37,7 @@ slrmle_roll <- function(x, y, width, index = NULL, min_obs = NULL,
   check_same_rows(x, y)
   if (!is.null(weights)) {
     check_weights(weights, length(y))
+    weights <- with_plain_na(weights)
     check_weight_values(weights)
   }
   if (!is.null(index)) {
@@ -93,5 +94,15 @@ as_width <- function(width, index) {
   } else if (!is_plain_number(width) || width <= 0) {
     abort_argument("width", "one positive number or difftime", width)
   }
-  width
+  width - index_rounding(index, width)
+}
+
+# 0.4 - 0.1 and 0.5 - 0.2 differ as doubles. A row that lies within rounding of
+# the window's open end is left out, so that even steps give even windows.
+index_rounding <- function(index, width) {
+  if (!is.double(index) || inherits(index, "integer64") || length(index) == 0L) {
+    return(0)
+  }
+  size <- max(abs(as.double(index[c(1L, length(index))]))) + width
+  if (size < 2^52) min(size * .Machine$double.eps, width / 2) else 0
 }

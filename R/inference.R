@@ -42,3 +42,9 @@ t_quantile <- function(level, df) {
 }
 
 two_sided_p <- function(statistic, df) 2 * pt(-abs(statistic), df)
+
+# Whether the squared mean of x is over `ratio` times its variance.
+is_far_from_zero <- function(fit, ratio) {
+  line <- line_of(fit, c("sxx", "weight", "x_centre"))
+  line$sxx > 0 && line$weight * line$x_centre^2 > ratio * line$sxx
+}

@@ -4,11 +4,13 @@
 #' left out, and `na.exclude` pads the result. They need the fit's rows.
 #'
 #' @param model An `"slrmle"` fit.
+#' @param infl Accepted as for [lm()], and not used: computing is as quick.
+#' @param sd A number: the residual standard deviation to scale by.
 #' @param type A string: `"sd.1"` for residuals of unit variance, or
 #'   `"predictive"` for leave-one-out prediction errors.
 #' @param do.coef `TRUE` or `FALSE`: whether to include the changes in the
 #'   coefficients.
-#' @param ... Not used.
+#' @param ... Not used. Any argument here is an error.
 #' @return A named vector, or for `dfbeta()` and `dfbetas()` a matrix with a
 #'   column for each coefficient. `influence()` gives the list of
 #'   [lm.influence()].
@@ -89,6 +91,13 @@ standardised <- function(parts, sigma = parts$line$sigma) {
   parts$residuals * sqrt(over_slack(1, parts$hat)) / sigma
 }
 
+as_sd <- function(sd) {
+  if (!identical(sd, NaN)) {
+    check_number(sd, "sd", least = 0)
+  }
+  sd
+}
+
 coefficient_changes <- function(parts) {
   fit <- parts$fit
   line <- line_of(fit, c("weight", "x_centre", "sxx"))
@@ -107,47 +116,52 @@ coefficient_changes <- function(parts) {
 
 #' @rdname slrmle-influence
 #' @export
-hatvalues.slrmle <- function(model, ...) {
+hatvalues.slrmle <- function(model, infl = NULL, ...) {
+  check_no_dots(...)
   parts <- influence_of(model, with_residuals = FALSE)
   parts$finish(parts$hat, fill = 0)
 }
 
 #' @rdname slrmle-influence
 #' @export
-rstandard.slrmle <- function(model, type = c("sd.1", "predictive"), ...) {
+rstandard.slrmle <- function(model, infl = NULL, sd = sigma(model), type = c("sd.1", "predictive"), ...) {
   check_no_dots(...)
   type <- choose_one(type, c("sd.1", "predictive"), "type")
   parts <- influence_of(model)
   parts$finish(
-    if (type == "sd.1") standardised(parts) else over_slack(parts$residuals, parts$hat)
+    if (type == "sd.1") standardised(parts, as_sd(sd)) else over_slack(parts$residuals, parts$hat)
   )
 }
 
 #' @rdname slrmle-influence
 #' @export
-rstudent.slrmle <- function(model, ...) {
+rstudent.slrmle <- function(model, infl = NULL, ...) {
+  check_no_dots(...)
   parts <- influence_of(model)
   parts$finish(standardised(parts, deleted_sigma(parts)))
 }
 
 #' @rdname slrmle-influence
 #' @export
-cooks.distance.slrmle <- function(model, ...) {
+cooks.distance.slrmle <- function(model, infl = NULL, sd = sigma(model), ...) {
+  check_no_dots(...)
   parts <- influence_of(model)
-  moved <- over_slack(parts$residuals, parts$hat) / parts$line$sigma
+  moved <- over_slack(parts$residuals, parts$hat) / as_sd(sd)
   parts$finish(moved^2 * parts$hat / parts$line$rank)
 }
 
 #' @rdname slrmle-influence
 #' @export
-dfbeta.slrmle <- function(model, ...) {
+dfbeta.slrmle <- function(model, infl = NULL, ...) {
+  check_no_dots(...)
   parts <- influence_of(model)
   parts$finish(coefficient_changes(parts), fill = 0)
 }
 
 #' @rdname slrmle-influence
 #' @export
-dfbetas.slrmle <- function(model, ...) {
+dfbetas.slrmle <- function(model, infl = NULL, ...) {
+  check_no_dots(...)
   parts <- influence_of(model)
   changes <- coefficient_changes(parts) / deleted_sigma(parts)
   unit_errors <- sqrt(diag(covariance_of(parts$fit, 1), names = FALSE))
@@ -157,6 +171,7 @@ dfbetas.slrmle <- function(model, ...) {
 #' @rdname slrmle-influence
 #' @export
 influence.slrmle <- function(model, do.coef = TRUE, ...) {
+  check_no_dots(...)
   check_flag(do.coef, "do.coef")
   parts <- influence_of(model)
   c(

@@ -5,6 +5,21 @@ holds_numbers <- function(values) {
     (is.integer(values) && !is.factor(values))
 }
 
+# Classes whose missing values are stored as NA, which is all the kernel sees.
+has_plain_na <- function(values) {
+  !is.object(values) || inherits(values, c(
+    "Date", "POSIXct", "difftime", "factor", "integer64", "ts", "units"
+  ))
+}
+
+# A class may declare other values missing, as SPSS files do with 99.
+with_plain_na <- function(values) {
+  if (has_plain_na(values) || !holds_numbers(values) || !any(is.na(values))) {
+    return(values)
+  }
+  `oldClass<-`(replace(unclass(values), is.na(values), NA), oldClass(values))
+}
+
 is_categorical <- function(values) {
   is.factor(values) || is.character(values) || is.logical(values)
 }
@@ -49,6 +64,8 @@ reads_as_number <- function(text) {
   !is.na(suppressWarnings(as.numeric(text)))
 }
 
+looks_numeric <- function(text) grepl("^[^A-Za-z]*[0-9]", text, useBytes = TRUE)
+
 abort_text <- function(text, name) {
   text <- unique(text[!is.na(text)])
   culprits <- text[!reads_as_number(text)]
@@ -61,7 +78,8 @@ abort_text <- function(text, name) {
   abort(
     "text", "`", name, "` must hold numbers, but it holds text that is not a ",
     "number: ", quoted(culprits, 3L), ". Correct those values, or read the ",
-    "file again with its decimal mark, missing-value codes and header row."
+    "file again with its decimal mark, missing-value codes and header row. ",
+    "If they are two groups, wrap the predictor in factor()."
   )
 }
 
@@ -86,10 +104,9 @@ check_two_levels <- function(levels, values, name) {
   decimal_comma <- grepl("^ *[-+]?[0-9.]+,[0-9]+ *$", levels, useBytes = TRUE)
   is_number <- reads_as_number(levels)
   mistyped <- if (length(levels) == 2L) {
-    is.character(values) && any(is_number | decimal_comma) && !all(is_number)
+    is.character(values) && any((is_number & looks_numeric(levels)) | decimal_comma) && !all(is_number)
   } else {
-    has_digit <- grepl("^[^A-Za-z]*[0-9]", levels, useBytes = TRUE)
-    any(has_digit) && !(is.factor(values) && all(is_number))
+    any(looks_numeric(levels)) && !(is.factor(values) && all(is_number))
   }
   if (mistyped) {
     abort_text(levels, name)

@@ -24,6 +24,7 @@ expand_dot <- function(formula, names) {
   if (!"." %in% all.vars(formula)) {
     return(formula)
   }
+  names <- names[nzchar(names)]
   columns <- new_data_frame(setNames(rep(list(logical()), length(names)), names))
   plain_formula(explaining(terms(formula, data = columns)))
 }
@@ -95,7 +96,7 @@ shortcut_input <- function(formula, data, extras) {
   }
   if (!is.null(weights)) {
     check_weights(weights, length(frame[[1L]]))
-    frame[["(weights)"]] <- weights
+    frame[["(weights)"]] <- with_plain_na(weights)
   }
   design <- plain_design
   design$formula <- formula
@@ -114,18 +115,23 @@ shortcut_input <- function(formula, data, extras) {
 
 is_bare_column <- function(values) {
   (is.double(values) || is.numeric(values)) && is.null(dim(values)) &&
-    !inherits(values, "integer64")
+    (!is.object(values) ||
+       (has_plain_na(values) && !inherits(values, "integer64")))
 }
 
 frame_input <- function(formula, data, extras, action) {
-  terms <- explaining(terms(formula, data = if (is.list(data)) data))
+  if (is.list(data)) {
+    formula <- expand_dot(formula, names(data))
+  }
+  terms <- explaining(terms(formula))
   check_one_term(terms)
   exprs <- as.call(c(quote(list), attr(terms, "variables"), extras))
   found <- find_symbols(exprs, data, environment(formula))
+  check_integer64_terms(exprs, found, environment(formula))
   frame <- model_frame(terms, data, extras, action, found)
   terms <- attr(frame, "terms")
   rows <- list(
-    frame = .subset(frame, seq_along(frame)),
+    frame = lapply(frame, with_plain_na),
     names = .row_names_info(frame, 0L), removed = attr(frame, "na.action")
   )
   if (!is.null(action) && anyNA(rows$frame, recursive = TRUE)) {
@@ -159,18 +165,28 @@ explaining <- function(code, diagnose = function() NULL) {
 model_frame <- function(terms, data, extras, action, found) {
   call <- as.call(c(
     quote(model.frame.default), quote(terms),
-    data = quote(data), extras[lengths(extras) > 0L], na.action = quote(action)
+    data = quote(data), extras[!vapply(extras, is.null, NA)], na.action = quote(action)
   ))
-  # log(x) of a column that was read as text fails without naming it.
-  blame_text <- function() {
-    for (name in names(Filter(is.character, found))) {
-      text <- unique(found[[name]])
-      if (any(grepl("^[^A-Za-z]*[0-9]", text, useBytes = TRUE))) {
-        abort_text(text, name)
-      }
+  explaining(eval(call), function() blame_column(terms, data, found))
+}
+
+# R's own errors name neither a column that was read as text nor what the table
+# holds in place of one that is absent.
+blame_column <- function(terms, data, found) {
+  absent <- setdiff(symbols_of(attr(terms, "variables")), names(found))
+  if (length(absent) && is.list(data)) {
+    abort(
+      "formula", "`data` has no column `", absent[1L], "`. Its columns are ",
+      quoted(names(data), 8L), ". If they were misread, check the file's ",
+      "separator and header row."
+    )
+  }
+  for (name in names(Filter(is_categorical, found))) {
+    text <- as.character(unique(found[[name]]))
+    if (any(looks_numeric(text))) {
+      abort_text(text, name)
     }
   }
-  explaining(eval(call), blame_text)
 }
 
 check_one_term <- function(terms) {
@@ -200,6 +216,7 @@ frame_design <- function(frame, terms) {
   offsets <- c(attr(terms, "offset"), which(names == "(offset)"))
   for (at in c(1L, offsets)) {
     check_numbers(frame[[at]], names[at])
+    check_same_rows(frame[[at]], frame[[1L]], names[c(at, 1L)])
   }
   if (!is.null(frame[["(weights)"]])) {
     check_weights(frame[["(weights)"]], NROW(frame[[1L]]))

@@ -95,28 +95,40 @@ key_columns <- function(data, by) {
   columns
 }
 
+# Text is how a console user writes any key.
+parse_key <- function(text, key) {
+  parsed <- suppressWarnings(switch(kind_of(key),
+    POSIXct = do.call(c, lapply(text, as.POSIXct, tz = attr(key, "tzone")[1L] %||% "", optional = TRUE)),
+    Date = as.Date(text, optional = TRUE),
+    numeric = if (inherits(key, "integer64")) bit64::as.integer64(text) else as.numeric(iconv(text, to = "ASCII", sub = "?")),
+    return(list(text, as.character(key)))
+  ))
+  # Text that is no such value must not find the group of missing keys.
+  if (anyNA(parsed[!is.na(text)])) list(text, as.character(key)) else list(parsed, key)
+}
+
+# `values` and `key` in one type that compares them.
+comparable_keys <- function(values, key, name) {
+  pair <- list(values, key)
+  if (kind_of(values) == "text or factor") {
+    pair <- parse_key(as.character(values), key)
+  }
+  if (all(vapply(pair, inherits, NA, "Date"))) {
+    pair <- lapply(pair, as.double)
+  }
+  pair <- tryCatch(do.call(vctrs::vec_cast_common, pair), error = function(error) {
+    abort(
+      "type", "The key `", name, "` was ", class(key)[1L], " in the fit, ",
+      "but is ", class(values)[1L], " here. Convert it."
+    )
+  })
+  # NaN and NA are one group.
+  lapply(pair, function(key) if (is.double(key) && anyNA(key)) replace(key, is.na(key), NA) else key)
+}
+
 # The fit of each row of `wanted`, a list of keys, or NA.
 match_keys <- function(wanted, keys) {
-  names(wanted) <- names(keys)
-  wanted <- Map(function(values, key, name) {
-    # Text is how a console user writes a date or a level.
-    if (is.character(values) && !is.character(key) && !is.factor(key)) {
-      return(list(values, as.character(key)))
-    }
-    tryCatch(vctrs::vec_cast_common(values, key), error = function(error) {
-      abort(
-        "type", "The key `", name, "` was ", class(key)[1L], " in the fit, ",
-        "but is ", class(values)[1L], " here. Convert it."
-      )
-    })
-  }, wanted, keys, names(keys))
-  side <- function(i) {
-    # NaN and NA are one group.
-    as_one <- function(key) {
-      if (is.double(key) && anyNA(key)) key[is.na(key)] <- NA
-      key
-    }
-    new_data_frame(lapply(wanted, function(pair) as_one(pair[[i]])))
-  }
+  pairs <- setNames(Map(comparable_keys, wanted, keys, names(keys)), names(keys))
+  side <- function(i) new_data_frame(lapply(pairs, `[[`, i))
   vctrs::vec_match(side(1L), side(2L))
 }

@@ -34,6 +34,15 @@ conform <- function(values, prototype, name) {
     units(values) <- units(prototype)
   } else if (inherits(values, "difftime")) {
     units(values) <- units(prototype)
+  } else if (inherits(values, "POSIXct")) {
+    attr(values, "tzone") <- attr(prototype, "tzone")
+  } else if (inherits(values, "integer64") && !inherits(prototype, "integer64")) {
+    values <- as.double(values)
+  } else if (nlevels(prototype) > 0L) {
+    check_levels(values, levels(prototype), name)
+    values <- factor(values, levels(prototype), ordered = is.ordered(prototype))
+  } else if (is.character(prototype)) {
+    values <- as.character(values)
   }
   values
 }
@@ -43,7 +52,7 @@ check_replayable <- function(design) {
     abort(
       "term", "The term ", ticked(design$unstable), " depends on rows other ",
       "than its own, so new rows cannot reproduce it. Compute it as a column ",
-      "before fitting, or centre with scale(x)."
+      "before fitting, centre with scale(x), or give a time difference its units."
     )
   }
 }
@@ -83,12 +92,12 @@ as_newdata <- function(newdata, design) {
   new_data_frame(columns, names(newdata) %||% seq_along(newdata))
 }
 
-check_levels <- function(values, coding, name) {
-  unseen <- setdiff(as.character(unique(values)), c(coding$levels, NA))
+check_levels <- function(values, levels, name) {
+  unseen <- setdiff(as.character(unique(values)), c(levels, NA))
   if (length(unseen)) {
     abort(
       "newdata", "`", name, "` has the new level ", quoted(unseen), ". The ",
-      "fit knows only ", quoted(coding$levels), "."
+      "fit knows only ", quoted(levels), "."
     )
   }
 }
@@ -109,7 +118,7 @@ replay_frame <- function(design, newdata) {
     # difftime() picks its units from the values, so a term can change them.
     values <- conform(values, design$variables[[at]], name)
     if (at %in% design$predictors && !is.null(design$coding)) {
-      check_levels(values, design$coding, name)
+      check_levels(values, design$coding$levels, name)
     } else {
       check_numbers(values, name)
     }

@@ -1,4 +1,4 @@
-# Finds what a formula's terms read, and which of them depend on other rows.
+# Finds what a formula's terms read: columns, or constants.
 
 elementwise_functions <- c(
   "(", "I", "offset", "+", "-", "*", "/", "^", "%%", "%/%", "<", "<=", ">",
@@ -7,16 +7,6 @@ elementwise_functions <- c(
   "cosh", "tanh", "floor", "ceiling", "round", "trunc", "pmin", "pmax",
   "ifelse", "is.na", "as.numeric", "as.double", "as.integer"
 )
-
-pooling_functions <- c(
-  "mean", "median", "sum", "prod", "sd", "var", "mad", "IQR", "min", "max",
-  "range", "quantile", "weighted.mean", "rank", "order", "sort", "rev", "ave",
-  "cumsum", "cumprod", "cummax", "cummin", "diff", "lag", "lead", "shift",
-  "length", "seq_along", "scale", "poly", "head", "tail", "first", "last"
-)
-
-# Levels are matched by label, so these do not depend on the other rows.
-factor_functions <- c("factor", "as.factor", "ordered", "relevel")
 
 function_name <- function(call) {
   head <- call[[1L]]
@@ -67,7 +57,7 @@ find_symbols <- function(exprs, data, env) {
 }
 
 # Whether each found value has one element a row, or is a constant.
-is_per_row <- function(found, data, size, variables) {
+is_per_row <- function(found, data, size, variables, env) {
   is_table <- is.data.frame(data)
   in_table <- is_table & names(found) %in% names(data)
   if (all(in_table)) {
@@ -79,79 +69,23 @@ is_per_row <- function(found, data, size, variables) {
     size %||% max(0L, vapply(found[symbols_of(variables[1L])], NROW, 0))
   }
   bare <- as.character(Filter(is.symbol, variables))
-  in_table | names(found) %in% bare |
-    (vapply(found, NROW, 0) == size & (size > 1L || !is_table))
-}
-
-pools_by_name <- function(expr, columns) {
-  pools <- function(call) {
-    function_name(call) %in% pooling_functions &&
-      any(symbols_of(call) %in% columns)
+  is_certain <- in_table | names(found) %in% bare
+  per_row <- is_certain | (vapply(found, NROW, 0) == size & (size > 1L || !is_table))
+  # The size may be a coincidence, as for the `cars` of x - mean(cars$speed).
+  # A value is a constant if its terms give one result for one row of the rest.
+  for (at in which(per_row & !is_certain & size > 1L)) {
+    one_row <- function() {
+      cut <- replace(per_row, at, FALSE)
+      replace(found, cut, lapply(found[cut], take_rows, 1L))
+    }
+    gives_one <- function(expr) {
+      !all(all.names(expr) %in% c(elementwise_functions, names(found))) &&
+        length(try_term(expr, one_row(), env)) == 1L
+    }
+    uses <- Filter(function(expr) names(found)[at] %in% symbols_of(expr), variables)
+    per_row[at] <- length(uses) == 0L || !all(vapply(uses, gives_one, NA))
   }
-  any(vapply(calls_in(expr), pools, NA))
-}
-
-is_elementwise <- function(expr, columns, constants) {
-  numbers <- names(columns)[!vapply(columns, is.factor, NA)]
-  scalars <- names(constants)[lengths(constants) == 1L]
-  all(all.names(expr) %in% c(elementwise_functions, numbers, scalars))
-}
-
-# An unknown function must give a few rows the same values alone as together.
-differs_alone <- function(expr, columns, constants, env) {
-  columns <- columns[names(columns) %in% symbols_of(expr)]
-  size <- NROW(columns[[1L]])
-  evaluate <- function(rows) {
-    values <- eval(expr, c(lapply(columns, take_rows, rows), constants), env)
-    if (is.factor(values)) as.character(values) else as.vector(unclass(values))
-  }
-  rows <- unique(round(seq(1, size, length.out = min(size, 7L))))
-  agrees <- function() {
-    together <- evaluate(rows)
-    alone <- unlist(lapply(rows, evaluate))
-    size == 0L || isTRUE(all.equal(together, alone, tolerance = 1e-12))
-  }
-  !tryCatch(
-    keeping_seed(suppressMessages(suppressWarnings(agrees()))),
-    error = function(error) FALSE
-  )
-}
-
-uses_other_rows <- function(expr, columns, constants, env) {
-  if (!is.call(expr) || !any(symbols_of(expr) %in% names(columns))) {
-    return(FALSE)
-  }
-  if (function_name(expr) %in% factor_functions) {
-    return(uses_other_rows(expr[[2L]], columns, constants, env))
-  }
-  !is_elementwise(expr, columns, constants) &&
-    (pools_by_name(expr, names(columns)) ||
-       differs_alone(expr, columns, constants, env))
-}
-
-# The unstable and the pooled terms: see new_design().
-find_dependent_terms <- function(design, extras, columns, constants) {
-  used <- c(1L, design$predictors, design$offsets)
-  variables <- frame_expressions(design, "variables")[used]
-  replayed <- frame_expressions(design, "predvars")[used]
-  # model.frame() rewrites scale(x) with its centre and scale, so only the
-  # argument is left to examine. A term of no column, as 1:10, is a position.
-  is_rewritten <- !mapply(identical, variables, replayed)
-  is_unstable <- mapply(function(expr, rewritten) {
-    !any(symbols_of(expr) %in% names(columns)) || uses_other_rows(
-      if (rewritten) expr[[2L]] else expr, columns, constants,
-      environment(design$formula)
-    )
-  }, variables, is_rewritten)
-  pooling <- Filter(
-    function(expr) pools_by_name(expr, names(columns)),
-    extras[c("subset", "weights")]
-  )
-  labels <- function(exprs) vapply(exprs, label_of, "", USE.NAMES = FALSE)
-  list(
-    unstable = labels(variables[is_unstable & used != 1L]),
-    pooled = labels(c(variables[is_unstable | is_rewritten], pooling))
-  )
+  per_row
 }
 
 # Completes a design with what its terms read and depend on.
@@ -160,11 +94,16 @@ describe_terms <- function(design, extras, found, data, size) {
     design$offset <- extras$offset
   }
   variables <- frame_expressions(design, "variables")
-  per_row <- is_per_row(found, data, size, variables)
+  per_row <- is_per_row(found, data, size, variables, environment(design$formula))
   columns <- found[per_row]
   constants <- found[!per_row]
   right <- symbols_of(variables[c(design$predictors, design$offsets)])
   design$inputs <- prototypes_of(columns[names(columns) %in% right])
+  # as.numeric(f) depends on the levels that f was declared with.
+  within_terms <- symbols_of(Filter(is.call, variables))
+  for (name in intersect(within_terms, names(Filter(is.factor, design$inputs)))) {
+    design$inputs[[name]] <- columns[[name]][0L]
+  }
   if (length(constants)) {
     read <- c(right, symbols_of(variables[1L]))
     design$constants <- constants[names(constants) %in% read]
@@ -175,4 +114,29 @@ describe_terms <- function(design, extras, found, data, size) {
       find_dependent_terms(design, extras, columns, constants)
   }
   design
+}
+
+# bit64 rounds the other operand of most arithmetic, and functions that do not
+# know the class read its bits as a double.
+check_integer64_terms <- function(exprs, found, env) {
+  if (!any(vapply(found, inherits, NA, "integer64"))) {
+    return(invisible())
+  }
+  safe <- c(
+    "list", "(", "I", "offset", "/", "<", "<=", ">", ">=", "==", "!=", "abs", "sqrt",
+    "log", "log2", "log10", "is.na", "as.numeric", "as.double", "factor", "mean", "min", "max"
+  )
+  is_whole <- function(value) !is.double(value) || all(value == round(value), na.rm = TRUE)
+  for (call in calls_in(exprs)) {
+    name <- function_name(call)
+    if (name %in% safe) next
+    operands <- lapply(as.list(call)[-1L], try_term, found, env)
+    is_exact <- name %in% c("+", "-") && all(vapply(operands, is_whole, NA))
+    if (!is_exact && any(vapply(operands, inherits, NA, "integer64"))) {
+      abort(
+        "term", "`", label_of(call), "` would be computed wrongly on integer64 ",
+        "values. Wrap them in as.numeric(), after subtracting any large origin."
+      )
+    }
+  }
 }

@@ -38,7 +38,7 @@ as_variable <- function(values) {
   if (is.data.frame(values) && length(values) == 1L) {
     values <- values[[1L]]
   }
-  if (inherits(values, "POSIXlt")) as.POSIXct(values) else values
+  if (inherits(values, "POSIXlt")) as.POSIXct(values) else with_plain_na(values)
 }
 
 vector_input <- function(x, y, weights) {
@@ -57,7 +57,7 @@ vector_input <- function(x, y, weights) {
   check_same_rows(frame$x, frame$y)
   if (!is.null(weights)) {
     check_weights(weights, NROW(frame$y))
-    frame[["(weights)"]] <- weights
+    frame[["(weights)"]] <- with_plain_na(weights)
   }
   check_numbers(frame$y, "y")
   coding <- predictor_coding(frame, 2L)

@@ -16,9 +16,19 @@ guarded_functions <- function(engine) {
       either(op("<", call("abs", x), n(2^53)), op("*", n(1), call(name, x)), x)
     }
   }
-  c(sapply(c("sin", "cos", "tan"), applying), list(
+  periodic <- function(name) function(x) when(op("<", call("abs", x), n(Inf)), call(name, x))
+  power <- function(a, b) {
+    is_real <- op("|", op(">=", a, zero), op("==", b, call("floor", b)))
+    when(op("&", op("==", a, zero), op("<", b, zero)), n(Inf), is_real, op("^", a, b))
+  }
+  c(sapply(c("sin", "cos", "tan"), periodic), list(
     "/" = divide,
-    "^" = function(a, b) op("^", a, b),
+    "^" = power,
+    abs = applying("abs"),
+    exp = function(x) {
+      largest <- n(log(.Machine$double.xmax))
+      when(op(">=", x, largest), n(Inf), op("<", x, n(-708)), zero, op("<", x, largest), call("exp", x))
+    },
     sqrt = function(x) when(op(">=", x, zero), call("sqrt", x)),
     ln = function(x) {
       when(op(">", x, zero), engine$log(x), op("==", x, zero), n(-Inf))
@@ -39,7 +49,6 @@ arithmetic_rules <- function(engine) {
   n <- engine$number
   math <- guarded_functions(engine)
   math[names(engine$native)] <- lapply(engine$native, applying)
-  math[c("abs", "exp")] <- lapply(c("abs", "exp"), applying)
   unary <- c("abs", "exp", "sqrt", "sin", "cos", "tan", "floor", "ceiling")
   test <- function(name, a, b) op(name, engine$comparable(a), engine$comparable(b))
   logarithm <- function(x, base) {
@@ -62,4 +71,14 @@ arithmetic_rules <- function(engine) {
     as.numeric = function(x) x,
     as.double = function(x) x
   ))
+}
+
+# What a double cannot hold of a column's value: 0 unless it is a large integer.
+remainder_of <- function(column, engine) {
+  n <- engine$number
+  rounded <- engine$double(column)
+  size <- call("abs", rounded)
+  remainder <- op("-", engine$integer(column), engine$integer(rounded))
+  is_large <- op("&", op(">=", size, n(2^53)), op("<", size, n(2^63)))
+  either(is_large, engine$double(remainder), n(0))
 }

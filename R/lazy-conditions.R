@@ -22,6 +22,10 @@ as_operands <- function(left, right, source, is_ordered) {
   if (any(is_text) || length(scales) > 1L || "difftime" %in% kinds) {
     untranslatable("it compares ", kinds[1L], " with ", kinds[2L])
   }
+  exact <- integer_difference(left, right, source)
+  if (!is.null(exact)) {
+    return(list(source$engine$comparable(exact), source$engine$number(0)))
+  }
   lapply(lapply(list(left, right), as_number, source), source$engine$comparable)
 }
 

@@ -4,7 +4,8 @@
 #
 # number     a double literal with all its digits; SQL would read 0.1 as a
 #            decimal, and dbplyr writes only 15 digits
-# whole      a 64-bit integer literal; string, a text literal
+# string     a text literal
+# integer    a value as a 64-bit integer
 # prototype  the table with no rows, as a data frame
 # double     a numeric column as a double, so that nothing overflows, divides as
 #            an integer or sums in single precision
@@ -46,7 +47,7 @@ sql_engine <- function(type, ...) {
   }
   utils::modifyList(list(
     number = number,
-    whole = function(value) dbplyr::sql(sprintf("(%.0f)", value)),
+    integer = function(value) sql_cast(value, "BIGINT"),
     double = double,
     known = function(value) call("NULLIF", value, number(NaN)),
     comparable = identity,
@@ -90,10 +91,10 @@ postgres_engine <- function() {
 spark_engine <- function() {
   prototypes <- list(
     TimestampType = .POSIXct(numeric(), "UTC"), DateType = .Date(numeric()),
-    BooleanType = logical(), StringType = character()
+    BooleanType = logical(), StringType = character(), LongType = integer()
   )
   prototype_of_field <- function(field) {
-    is_number <- grepl("^(Byte|Short|Integer|Long|Float|Double|Decimal)Type", field$type)
+    is_number <- grepl("^(Byte|Short|Integer|Float|Double|Decimal)Type", field$type)
     prototypes[[field$type]] %||% if (is_number) numeric() else raw()
   }
   sql_engine(
@@ -119,9 +120,21 @@ sqlite_engine <- function() {
       dbplyr::sql(paste0("(", sub("Inf", "9e999", sprintf("%.17e", value)), ")"))
     },
     log = function(value) op("/", call("LOG", value), quote(LOG(EXP(1L)))),
-    seconds = real, days = real, known = identity, joins_null = TRUE,
+    prototype = sqlite_prototype, seconds = real, days = real, known = identity, joins_null = TRUE,
     untyped = TRUE
   )
+}
+
+# A computed column has no declared type, so its first value decides.
+sqlite_prototype <- function(table) {
+  prototype <- no_rows(table)
+  for (name in names(Filter(is.logical, prototype))) {
+    column <- as.symbol(name)
+    first <- utils::head(verb("filter", table, list(op("!", call("is.na", column)))), 1L)
+    type <- fetch(verb("transmute", first, list(type = call("TYPEOF", column))))$type
+    prototype[[name]] <- switch(c(type, "real")[1L], text = character(), integer = integer(), numeric())
+  }
+  prototype
 }
 
 arrow_engine <- function() {
@@ -131,15 +144,14 @@ arrow_engine <- function() {
   list(
     # A bare number would be converted to the type of the other operand.
     number = function(value) arrow::Expression$scalar(as.double(value)),
-    whole = function(value) {
-      arrow::Expression$scalar(value)$cast(arrow::int64(), safe = FALSE)
-    },
+    integer = function(value) cast(value, arrow::int64()),
     double = double,
     seconds = function(column) {
       call("/", ticks(column, arrow::timestamp("us"), arrow::int64()), 1e6)
     },
     days = function(column) ticks(column, arrow::date32(), arrow::int32()),
-    prototype = no_rows,
+    # An empty result has lost its factor levels.
+    prototype = function(table) fetch(utils::head(table, 1L))[0L, , drop = FALSE],
     string = identity,
     known = identity,
     comparable = function(value) when(call("!", call("is.na", value)), value),
@@ -148,7 +160,7 @@ arrow_engine <- function() {
     native = c(
       "/" = "arrow_divide", "^" = "arrow_power", sqrt = "arrow_sqrt",
       sin = "arrow_sin", cos = "arrow_cos", tan = "arrow_tan",
-      floor = "arrow_floor", ceiling = "arrow_ceil", ln = "arrow_ln"
+      floor = "arrow_floor", ceiling = "arrow_ceil", ln = "arrow_ln", exp = "exp"
     ),
     text = applying("as.character"),
     log = applying("arrow_ln"),
@@ -213,8 +225,9 @@ querying <- function(code) {
       stop(error)
     }
     abort(
-      "query", "The engine could not run the query. Check that the connection ",
-      "is open and the table exists. It said: ", conditionMessage(error)
+      "query", "The engine could not run the query. It said: ", conditionMessage(error),
+      "\nCheck that the connection is open, that the table exists, and that no ",
+      "term overflows."
     )
   })
 }

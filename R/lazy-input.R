@@ -11,13 +11,12 @@ lazy_source <- function(data, exprs, by, env) {
   names <- union(used, by)
   symbols <- lapply(setNames(paste0("column_", seq_along(names)), names), as.symbol)
   selection <- setNames(match(names, column_names(data)), as.character(symbols))
+  if (inherits(data, "arrow_dplyr_query")) {
+    # Otherwise an earlier arrange() would apply to the sums.
+    data <- dplyr::collapse(data)
+  }
   table <- verb("select", dplyr::ungroup(data), as.list(selection))
   prototype <- setNames(querying(engine$prototype(table)), names)
-  if (isTRUE(engine$untyped)) {
-    # A computed column of SQLite has no type, and R reads it as logical.
-    is_unknown <- vapply(prototype, is.logical, NA) & names %in% used
-    prototype[is_unknown] <- list(numeric())
-  }
   source <- list(
     engine = engine, table = table, symbols = symbols, prototype = prototype, env = env
   )
@@ -82,7 +81,9 @@ lazy_input <- function(formula, data, extras, by = NULL) {
   variables <- c(as.list(attr(terms, "variables"))[-1L], extras$weights, extras$offset)
   source <- lazy_source(data, c(variables, extras$subset), by, environment(formula))
   if (!is.null(extras$subset)) {
-    if (translate_term(extras$subset, source, kind_in) != "logical") {
+    # SQLite stores a logical column as numbers.
+    is_flag <- isTRUE(source$engine$untyped) && reads_columns(extras$subset, source)
+    if (translate_term(extras$subset, source, kind_in) != "logical" && !is_flag) {
       abort("argument", "`subset` must be a condition: a lazy table has no row numbers.")
     }
     test <- translate_term(extras$subset, source, as_condition)
@@ -116,10 +117,7 @@ lazy_columns <- function(numbers, variables, design, source) {
     y <- when(op("!", call("is.na", numbers[[at]] %||% as_text(variables[[at]], source))), y)
   }
   bare <- function(at) {
-    expr <- if (length(at) == 1L) variables[[at]]
-    if (is.symbol(expr) && kind_in(expr, source) == "numeric") {
-      source$symbols[[as.character(expr)]]
-    }
+    if (length(at) == 1L) bare_column(variables[[at]], source)
   }
   list(
     columns = list(

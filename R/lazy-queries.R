@@ -6,6 +6,9 @@ key_names <- function(input) sprintf("key_%d", seq_along(input$by))
 # that it is counted and its group is seen.
 lazy_rows <- function(input) {
   columns <- input$columns[lengths(input$columns) > 0L]
+  for (name in input$wide) {
+    columns[[paste0("rest_", name)]] <- remainder_of(input$bare[[name]], input$engine)
+  }
   keys <- setNames(input$symbols[input$by], key_names(input))
   rows <- verb("transmute", input$table, c(keys, setNames(columns, paste0("raw_", names(columns)))))
   usable <- quote(!is.na(raw_x) & !is.na(raw_y))
@@ -21,7 +24,7 @@ lazy_rows <- function(input) {
 untested_rows <- function(input) {
   engine <- input$engine
   is_bare <- all(lengths(input$bare) > 0L) && is.null(input$columns$w) &&
-    all(input$origins == 0) && !isTRUE(engine$untyped)
+    length(input$wide) == 0L && !isTRUE(engine$untyped)
   if (is_bare) {
     bare <- lapply(input$bare, engine$double)
     both <- function(own, other) op("+", own, op("*", engine$number(0), other))
@@ -52,6 +55,10 @@ aggregates_of <- function(input) {
       dx = total("row_dx"), r = total("row_r"), dx_dx = total("row_dx", "row_dx"),
       dx_r = total("row_dx", "row_r"), r_r = total("row_r", "row_r")
     ),
+    unlist(lapply(sprintf("rest_%s", input$wide), function(name) {
+      ends <- lapply(c("min", "max"), extreme, as.symbol(name))
+      setNames(ends, paste0(name, c("_min", "_max")))
+    })),
     if (is_weighted) {
       list(
         weight = total(), least_weight = extreme("min", quote(w)),
@@ -63,8 +70,12 @@ aggregates_of <- function(input) {
 
 # `pivot` holds literals, or names the columns of `rows` that do.
 sums_about <- function(rows, input, pivot, keys) {
-  rows <- verb("mutate", rows, list(row_dx = op("-", quote(x), pivot[[1L]])))
-  rise <- op("-", quote(y), pivot[[2L]])
+  distance <- function(name, from) {
+    gap <- op("-", as.symbol(name), from)
+    if (name %in% input$wide) op("+", gap, as.symbol(paste0("rest_", name))) else gap
+  }
+  rows <- verb("mutate", rows, list(row_dx = distance("x", pivot[[1L]])))
+  rise <- distance("y", pivot[[2L]])
   rows <- verb("mutate", rows, list(row_r = op("-", rise, op("*", pivot[[3L]], quote(row_dx)))))
   is_literal <- !is.symbol(pivot[[1L]])
   groups <- as_symbols(c(keys, if (!is_literal) pivot_names))

@@ -27,9 +27,23 @@ read_sums <- function(table, input) {
   # of twelve digits may go to cancellation.
   roundings <- if (input$engine$compensated) rep(4, size) else sqrt(sums[, "n"] + 16)
   loss <- pmax(8, 1e-12 / (.Machine$double.eps * roundings))
-  c(cpp_summarise_sums(sums, loss, input$origins), list(
-    sums = sums, size = sum(as.double(table$size)), keys = table[startsWith(names(table), "key_")]
+  remainders <- remainder_ranges(table)
+  # Integers that differ must not pass for a constant x.
+  is_hidden <- which(sums[, "x_min"] == sums[, "x_max"] & remainders$x_min < remainders$x_max)
+  sums[is_hidden, "x_max"] <- sums[is_hidden, "x_max"] + 2048
+  c(cpp_summarise_sums(sums, loss), list(
+    sums = sums, size = sum(as.double(table$size)),
+    keys = table[startsWith(names(table), "key_")],
+    has_remainders = c(
+      any(unlist(remainders[1:2]) != 0, na.rm = TRUE),
+      any(unlist(remainders[3:4]) != 0, na.rm = TRUE)
+    )
   ))
+}
+
+remainder_ranges <- function(table) {
+  names <- c("x_min", "x_max", "y_min", "y_max")
+  lapply(setNames(nm = names), function(name) table[[paste0("rest_", name)]] %||% 0)
 }
 
 as_literals <- function(pivot, input) {
@@ -64,11 +78,16 @@ scan_rows <- function(rows, input, progress, finite_only = FALSE) {
   for (query in seq_len(most_queries)) {
     progress(if (query == 1L) "scanning the table" else paste("refining, pass", query))
     depth <- if (is_grouped) query - 1L else 0L
+    # One group's outlier must not spoil the others' first pivots.
+    if (depth > 0L) {
+      pivot <- c(0, 0, 0)
+    }
     scan <- read_sums(fetch(group_sums(rows, input, as_literals(pivot, input), depth)), input)
     if (finite_only && !is_all_finite(scan$sums)) {
       return(NULL)
     }
-    if (all(scan$settled)) {
+    may_overflow <- is_grouped && depth == 0L && max(abs(pivot), 0, na.rm = TRUE) > 1e100
+    if (all(scan$settled) && !may_overflow) {
       return(scan)
     }
     if (!is_grouped) {
@@ -81,21 +100,13 @@ scan_rows <- function(rows, input, progress, finite_only = FALSE) {
   )
 }
 
-# Doubles skip integers above 2^53. Where a bare column reaches that far, an
-# origin is taken from it before it is converted. NULL if none does.
-with_origins <- function(input, scan) {
+# Doubles skip integers above 2^53. These are the bare columns that reach so far,
+# whose remainders the next scan must carry.
+wide_columns <- function(input, scan) {
   sums <- scan$sums[scan$sums[, "n"] > 0, , drop = FALSE]
-  sizes <- c(max(abs(sums[, c("x_min", "x_max")]), 0), max(sums[, "y_size"], 0))
-  is_large <- which(sizes > 2^53 & sizes < 2^63 & lengths(input$bare) > 0L)
-  for (i in is_large) {
-    input$origins[i] <- round(scan$pivot[which.max(scan$sums[, "n"]), i])
-    input$table <- verb("mutate", input$table, setNames(
-      list(op("-", input$bare[[i]], input$engine$whole(input$origins[i]))), paste0("shifted_", i)
-    ))
-    input$columns[[i]] <- input$engine$known(input$engine$double(as.symbol(paste0("shifted_", i))))
-    input$design$shape[2L + i] <- TRUE
-  }
-  if (length(is_large)) input
+  is_wide <- function(names) any(abs(sums[, names]) >= 2^53, na.rm = TRUE)
+  wide <- c(x = is_wide(c("x_min", "x_max")), y = is_wide("y_size"))
+  names(wide)[wide & lengths(input$bare) > 0L]
 }
 
 # Shows one line that each step overwrites. NULL clears it.
@@ -114,12 +125,11 @@ progress_line <- function() {
 scan_lazy <- function(input) {
   progress <- progress_line()
   on.exit(progress(NULL))
-  input$origins <- c(0, 0)
   scan <- settled_scan(input, progress)
-  shifted <- with_origins(input, scan)
-  if (!is.null(shifted)) {
-    input <- shifted
+  input$wide <- wide_columns(input, scan)
+  if (length(input$wide)) {
     scan <- settled_scan(input, progress)
+    input$design$shape[3:4] <- input$design$shape[3:4] | scan$has_remainders
   }
   least <- min(scan$sums[, "least_weight"], 1, na.rm = TRUE)
   if (least < 0 || any(scan$sums[, "weight"] == Inf, na.rm = TRUE)) {

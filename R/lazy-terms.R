@@ -67,6 +67,43 @@ is_transparent <- function(expr) {
   is.call(expr) && length(expr) == 2L && function_name(expr) %in% c("(", "I", "offset")
 }
 
+# The symbol of the numeric column that `expr` is, or NULL.
+bare_column <- function(expr, source) {
+  if (is_transparent(expr)) {
+    return(bare_column(expr[[2L]], source))
+  }
+  if (is.symbol(expr) && reads_columns(expr, source) && kind_in(expr, source) == "numeric") {
+    source$symbols[[as.character(expr)]]
+  }
+}
+
+# left - right without rounding, where both are integers that could exceed 2^53:
+# two integer columns, or a column and a large constant. NULL for anything else.
+integer_difference <- function(left, right, source) {
+  engine <- source$engine
+  parts <- lapply(list(left, right), function(expr) {
+    column <- bare_column(expr, source)
+    if (!is.null(column)) {
+      prototype <- source$prototype[[symbols_of(expr)]]
+      list(
+        value = as_number(expr, source), rest = remainder_of(column, engine),
+        votes = is.integer(prototype) || inherits(prototype, "integer64")
+      )
+    } else if (!reads_columns(expr, source) && kind_in(expr, source) == "numeric") {
+      value <- constant_of(expr, source)
+      rounded <- suppressWarnings(as.double(value))
+      if (isTRUE(abs(rounded) >= 2^53 && abs(rounded) < 2^63)) {
+        rest <- if (is.object(value)) as.double(value - bit64::as.integer64(rounded)) else 0
+        list(value = engine$number(rounded), rest = engine$number(rest), votes = 2L)
+      }
+    }
+  })
+  if (all(lengths(parts) > 0L) && parts[[1L]]$votes + parts[[2L]]$votes >= 2L) {
+    apart <- function(name) op("-", parts[[1L]][[name]], parts[[2L]][[name]])
+    op("+", apart("value"), apart("rest"))
+  }
+}
+
 is_condition <- function(expr, source) {
   if (is.symbol(expr)) {
     return(is.logical(source$prototype[[as.character(expr)]]))
@@ -95,7 +132,10 @@ as_number <- function(expr, source) {
 translate_arithmetic <- function(expr, source) {
   name <- function_name(expr)
   rule <- arithmetic_rules(source$engine)[[name]]
-  if (is.null(rule)) {
+  definition <- if (nzchar(name)) get0(name, source$env, mode = "function")
+  is_redefined <- is.symbol(expr[[1L]]) && !is.primitive(definition) &&
+    !isNamespace(environment(definition) %||% emptyenv())
+  if (is.null(rule) || is_redefined) {
     untranslatable("`", label_of(expr[[1L]]), "` is not a supported row-wise function")
   }
   arguments <- tryCatch(
@@ -106,6 +146,12 @@ translate_arithmetic <- function(expr, source) {
   kinds <- vapply(arguments, kind_in, "", source)
   if (sum(kinds %in% c("POSIXct", "difftime")) > 0L && sum(kinds != "numeric") > 1L) {
     untranslatable("a difference of times has no fixed unit; use as.numeric() on each")
+  }
+  exact <- if (name == "-" && length(arguments) == 2L) {
+    integer_difference(arguments[[1L]], arguments[[2L]], source)
+  }
+  if (!is.null(exact)) {
+    return(exact)
   }
   numbers <- lapply(arguments, as_number, source)
   source$engine$known(do.call(rule, numbers, quote = TRUE))

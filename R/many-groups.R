@@ -10,6 +10,7 @@
 #' @param object An `"slrmle_many"` of groups.
 #' @param newdata A data frame with the keys and the predictor, or `NULL` for
 #'   the rows of the fit.
+#' @param type A string: `"response"`.
 #' @param ... Not used. Any argument here is an error.
 #' @return A vector with one value for each row, in the original order. For
 #'   `anova()`, a data frame of class `"anova"`.
@@ -19,8 +20,9 @@
 #' head(residuals(fits))
 #' anova(fits)
 #' @export
-predict.slrmle_many <- function(object, newdata = NULL, ...) {
+predict.slrmle_many <- function(object, newdata = NULL, type = "response", ...) {
   check_no_dots(...)
+  choose_one(type, "response", "type")
   fits <- open_groups(object)
   if (is.null(newdata)) {
     return(group_row_values(fits, "fitted"))
@@ -70,8 +72,9 @@ fitted.slrmle_many <- function(object, ...) {
 
 #' @rdname predict.slrmle_many
 #' @export
-residuals.slrmle_many <- function(object, ...) {
+residuals.slrmle_many <- function(object, type = "response", ...) {
   check_no_dots(...)
+  choose_one(type, c("response", "working"), "type")
   group_row_values(open_groups(object), "residual")
 }
 

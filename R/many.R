@@ -9,9 +9,8 @@
 #' Otherwise it is `"ok"`. An exact fit is `"ok"`, with a variance of 0.
 #'
 #' @param x,object An `"slrmle_many"`.
-#' @param i Numbers or a logical vector, which are positions; text, which is the
-#'   only key as [as.character()] writes it; or a list with one vector for each
-#'   key.
+#' @param i Numbers or a logical vector, which are positions; or keys, as text
+#'   (joined by `:` if there are several) or as a list with one vector for each.
 #' @param row.names,optional Not used.
 #' @param n A whole number: how many fits to print.
 #' @param digits A whole number from 1 to 15: the significant digits to show.
@@ -21,7 +20,8 @@
 #'   `slope_se`, `statistic` and `p_value` (of the slope's t test), `r_squared`
 #'   and `status`. A key with one of those names gets the suffix `_key`.
 #'   `coef()`: a matrix of intercepts and slopes. `[`: an `"slrmle_many"`. `[[`:
-#'   an `"slrmle"` without rows, and `as.list()` a list of them.
+#'   an `"slrmle"` without rows. `as.list()`: a list of those, for `for` loops
+#'   and purrr. `nobs()`, `sigma()`, `deviance()` and `df.residual()`: a vector.
 #' @examples
 #' fits <- slrmle_by(mpg ~ wt, mtcars, by = c("cyl", "am"))
 #' as.data.frame(fits)
@@ -49,13 +49,13 @@ open_many <- function(fits) open_fit(fits, "slrmle_many", "x")
 
 # A bad weight is a fault of the call, not of one fit. A summary shows whether
 # there can be one, which spares clean data the scan.
-check_weight_values <- function(weights, summary = NULL) {
+check_weight_values <- function(weights, summary = NULL, names = NULL) {
   if (is.null(weights) || (!is.null(summary) && !anyNA(summary[3L, ]))) {
     return(invisible())
   }
   row <- cpp_first_invalid_row(list(NULL, NULL, weights, NULL))
   if (row > 0) {
-    abort_weight(as.double(weights[row]), paste("row", count_text(row)))
+    abort_weight(as.double(weights[row]), paste("row", row_labels(names, length(weights))[row]))
   }
 }
 
@@ -108,83 +108,15 @@ coef.slrmle_many <- function(object, ...) {
 
 #' @rdname slrmle_many
 #' @export
-length.slrmle_many <- function(x) ncol(.subset2(x, "summary"))
+length.slrmle_many <- function(x) {
+  if (is.list(x)) NCOL(.subset2(x, "summary")) else length(unclass(x))
+}
 
 #' @export
 names.slrmle_many <- function(x) {
-  if (.subset2(x, "kind") != "window") key_labels(.subset2(x, "keys"))
-}
-
-positions_by_key <- function(i, keys) {
-  if (is.factor(i) || is.character(i)) {
-    at <- match(as.character(i), key_labels(keys))
-    shown <- i
-  } else {
-    i <- if (is.list(i)) as.list(i) else list(i)
-    is_valid <- length(i) == length(keys) && all(vapply(i, is.atomic, NA)) &&
-      all(lengths(i) == length(i[[1L]])) &&
-      (is.null(names(i)) || setequal(names(i), names(keys)))
-    if (!is_valid) {
-      abort_argument("i", paste("a list of the keys", ticked(names(keys))), i)
-    }
-    at <- match_keys(if (is.null(names(i))) i else i[names(keys)], keys)
-    shown <- key_labels(i)
+  if (is.list(x) && !identical(.subset2(x, "kind"), "window")) {
+    key_labels(.subset2(x, "keys"))
   }
-  if (anyNA(at)) {
-    abort("subscript", "No fit has the key ", quoted(shown[is.na(at)]), ".")
-  }
-  at
-}
-
-positions_of <- function(i, fits) {
-  if (is.object(i) || !(is.numeric(i) || is.logical(i) || is.null(i))) {
-    return(positions_by_key(i, fits$keys))
-  }
-  count <- ncol(fits$summary)
-  at <- tryCatch(seq_len(count)[i], error = function(error) NA)
-  if (anyNA(at)) {
-    abort(
-      "subscript", "`i` must be positions from 1 to ", count_text(count),
-      ". Numbers are positions: give a key as text or in a list."
-    )
-  }
-  at
-}
-
-#' @rdname slrmle_many
-#' @export
-`[.slrmle_many` <- function(x, i) {
-  if (missing(i)) {
-    return(x)
-  }
-  fits <- open_many(x)
-  at <- positions_of(i, fits)
-  keys <- new_data_frame(lapply(fits$keys, slice_key, at))
-  new_many(
-    fits$kind, fits$summary[, at, drop = FALSE], keys, fits$design, fits$call
-  )
-}
-
-fit_at <- function(at, fits) {
-  call <- call("[[", fits$call, at)
-  cpp_fit_summary(fits$summary[, at], NA_real_, fits$design, call)
-}
-
-#' @rdname slrmle_many
-#' @export
-`[[.slrmle_many` <- function(x, i) {
-  fits <- open_many(x)
-  at <- positions_of(i, fits)
-  if (length(at) != 1L) {
-    abort("subscript", "`i` must pick one fit. Use `[` for several.")
-  }
-  fit_at(as.double(at), fits)
-}
-
-#' @rdname slrmle_many
-#' @export
-as.list.slrmle_many <- function(x, ...) {
-  setNames(lapply(as.double(seq_along(x)), fit_at, open_many(x)), names(x))
 }
 
 #' @export
@@ -194,3 +126,53 @@ str.slrmle_many <- function(object, ...) {
 
 #' @export
 summary.slrmle_many <- function(object, ...) summary(as.data.frame(object), ...)
+
+#' @export
+getCall.slrmle_many <- function(x, ...) .subset2(x, "call")
+
+#' @export
+formula.slrmle_many <- function(x, ...) .subset2(x, "design")$formula
+
+#' @export
+`names<-.slrmle_many` <- function(x, value) {
+  if (!is.null(value)) {
+    abort("argument", "The names are the fits' keys. Change them in the data.")
+  }
+  x
+}
+
+# NULL for a field of lm would sum to a silent 0.
+#' @export
+`$.slrmle_many` <- function(x, name) {
+  readers <- list(
+    coefficients = coef, residuals = residuals, fitted.values = fitted,
+    df.residual = df.residual, call = getCall
+  )
+  at <- pmatch(name, names(readers))
+  if (is.na(at)) {
+    abort(
+      "subscript", "Many fits have no field `", name, "`. Take a column of ",
+      "as.data.frame(), or one fit with `[[`."
+    )
+  }
+  readers[[at]](x)
+}
+
+statistic_by_key <- function(object, name) {
+  setNames(statistics_of(open_many(object), name)[[1L]], names(object))
+}
+
+#' @export
+nobs.slrmle_many <- function(object, ...) statistic_by_key(object, "n")
+
+#' @export
+sigma.slrmle_many <- function(object, ...) {
+  check_no_dots(...)
+  statistic_by_key(object, "sigma")
+}
+
+#' @export
+deviance.slrmle_many <- function(object, ...) statistic_by_key(object, "rss")
+
+#' @export
+df.residual.slrmle_many <- function(object, ...) statistic_by_key(object, "df")

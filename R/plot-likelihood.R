@@ -24,7 +24,7 @@ plot_surface <- function(fit, line, level, style) {
   design <- fit$design
   # Far from zero, the intercept and slope are so correlated that every contour
   # collapses to one line.
-  is_far <- line$weight * line$x_centre^2 > 16 * line$sxx
+  is_far <- is_far_from_zero(fit, 16)
   lever <- if (is_far) 0 else line$x_centre
   height <- if (is_far) line$y_centre else line$intercept
   levels <- c(level, if (level > 0.5) 0.5 else level / 2)

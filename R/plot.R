@@ -34,7 +34,7 @@
 plot.slrmle <- function(x, which = "fit", level = 0.95, ...) {
   check_level(level)
   fit <- open_fit(x)
-  if (is.numeric(which)) {
+  if (is.numeric(which) && length(which) > 0L && all(which %in% 1:6)) {
     plot(as_lm(x), which = which, ...)
     return(invisible(x))
   }

@@ -26,6 +26,8 @@
 #'   observations. The default is the residual variance over `weights`.
 #' @param weights A numeric vector, or a one-sided formula evaluated in
 #'   `newdata`: the weights of the new observations.
+#' @param rankdeficient Accepted as for [predict.lm()], and not used: a
+#'   prediction that a constant x leaves undetermined is always `NA`.
 #' @param ... Not used. Any argument here is an error.
 #' @return A named vector, or with `interval` a matrix with the columns `fit`,
 #'   `lwr` and `upr`. With `se.fit`, a list of that, `se.fit`, `df` and
@@ -40,7 +42,7 @@ predict.slrmle <- function(object, newdata = NULL, se.fit = FALSE, scale = NULL,
                            interval = c("none", "confidence", "prediction"),
                            level = 0.95, type = c("response", "terms"),
                            terms = NULL, na.action = na.pass, pred.var = NULL,
-                           weights = NULL, ...) {
+                           weights = NULL, rankdeficient = "NA", ...) {
   check_no_dots(...)
   check_flag(se.fit, "se.fit")
   check_level(level)
@@ -143,6 +145,11 @@ predict_band <- function(fit, rows, error, band) {
 predict_terms <- function(fit, rows, terms, with_se, error, band, finish) {
   line <- line_of(fit)
   labels <- term_label(fit$design)
+  is_chosen <- is.null(terms) ||
+    (is.atomic(terms) && all(terms %in% c(labels, seq_along(labels))))
+  if (!is_chosen) {
+    abort_argument("terms", "the model's term, by name or as 1", terms)
+  }
   dx <- row_values(fit, rows, "centred")
   shift <- 0
   if (has_intercept(fit$design) && is_weighted(fit$design)) {
@@ -150,8 +157,7 @@ predict_terms <- function(fit, rows, terms, with_se, error, band, finish) {
   }
   as_terms <- function(values) {
     table <- matrix(values, ncol = 1L, dimnames = list(names(dx), labels[1L]))
-    table <- table[, seq_along(labels), drop = FALSE]
-    finish(if (is.null(terms)) table else table[, terms, drop = FALSE])
+    finish(table[, rep(1L, length(terms %||% labels)), drop = FALSE])
   }
   slope <- if (is.na(line$slope)) 0 else line$slope
   with_constant <- function(values) {

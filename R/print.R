@@ -22,7 +22,8 @@ print.slrmle <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
     ),
     "",
     equation_lines(fit, digits),
-    likelihood_lines(fit, digits)
+    likelihood_lines(fit, digits),
+    if (status_of(fit) != "ok") paste("Not fitted:    ", status_of(fit))
   ))
   invisible(x)
 }

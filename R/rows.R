@@ -90,6 +90,9 @@ model.frame.slrmle <- function(formula, data = NULL, ...) {
   if (!is.null(data)) {
     return(model.frame(terms, data, xlev = levels_of(fit$design), ...))
   }
+  if (any(c("subset", "na.action") %in% ...names())) {
+    return(model.frame(as_lm(fit), ...))
+  }
   rows <- rows_of(fit)
   frame <- new_data_frame(fit$rows$frame, fit$rows$names)
   if (!is.null(rows$complete)) {
@@ -99,6 +102,7 @@ model.frame.slrmle <- function(formula, data = NULL, ...) {
   if (!is.null(fit$design$coding) && nlevels(frame[[at]]) > 2L) {
     frame[[at]] <- droplevels(frame[[at]])
   }
+  frame <- frame_for_caller(frame, sys.function(sys.parent()), fit, rows)
   structure(frame, terms = terms, na.action = omitted_rows(fit, rows))
 }
 
@@ -133,7 +137,7 @@ model.matrix.slrmle <- function(object, data = NULL, ...) {
 #' @export
 simulate.slrmle <- function(object, nsim = 1, seed = NULL, ...) {
   check_no_dots(...)
-  check_count(nsim, "nsim")
+  check_count(nsim, "nsim", most = .Machine$integer.max)
   fit <- open_fit(object)
   rows <- rows_of(fit)
   mean <- padded(row_values(fit, rows, "fitted"), fit, rows)
@@ -156,7 +160,7 @@ simulate.slrmle <- function(object, nsim = 1, seed = NULL, ...) {
     }
     return(draw(globalenv()[[".Random.seed"]]))
   }
-  check_number(seed, "seed")
+  check_count(seed, "seed", -.Machine$integer.max, .Machine$integer.max)
   keeping_seed({
     set.seed(seed)
     draw(structure(seed, kind = as.list(RNGkind())))

@@ -1,6 +1,13 @@
 #' slrmle: fit straight lines by maximum likelihood
 #'
-#' Start with [slrmle()], which replaces `lm(y ~ x)`.
+#' [slrmle()] replaces `lm(y ~ x)`. [slrmle_by()], [slrmle_cols()] and
+#' [slrmle_roll()] fit many lines in one call. [slrmle_combine()] and
+#' [slrmle-lazy] cover data that does not fit in memory. Start with
+#' `vignette("slrmle")`.
+#'
+#' @section Conditions:
+#' Errors have the class `"slrmle_error"`. A fit that can be made but is
+#' degenerate gives a warning of class `"slrmle_warning"`.
 #'
 #' @section Threads:
 #' `options(slrmle.threads = )` takes one whole number. The default is

@@ -7,6 +7,7 @@
 #' @param object An `"slrmle"` fit. For `vcov()`, its summary.
 #' @param correlation `TRUE` or `FALSE`: whether to add the correlation of the
 #'   estimates.
+#' @param symbolic.cor Accepted as for [summary.lm()], and not used.
 #' @param x A summary.
 #' @param digits A whole number from 1 to 15: the significant digits to show.
 #' @param signif.stars `TRUE` or `FALSE`: whether to mark small p-values.
@@ -18,7 +19,7 @@
 #' coef(result)
 #' result$r.squared
 #' @export
-summary.slrmle <- function(object, correlation = FALSE, ...) {
+summary.slrmle <- function(object, correlation = FALSE, symbolic.cor = FALSE, ...) {
   if (nargs() > 1L) {
     check_no_dots(...)
     check_flag(correlation, "correlation")
@@ -26,23 +27,26 @@ summary.slrmle <- function(object, correlation = FALSE, ...) {
   fit <- open_fit(object)
   line <- line_of(fit)
   aliased <- is.na(fit$coefficients)
-  result <- list(
-    call = fit$call,
-    coefficients = coefficient_table(fit, line)[!aliased, , drop = FALSE],
-    aliased = aliased,
-    sigma = line$sigma,
-    df = as_count(c(line$rank, line$df, length(aliased))),
-    r.squared = line$r_squared,
-    adj.r.squared = 0,
-    cov.unscaled = covariance_of(fit, 1, line),
-    sigma2 = line$sigma2,
-    fit = object
+  has_slope <- !is.na(line$slope)
+  # Scripts take these by position, so they stand in lm()'s order, with NULL for
+  # those that are computed when read.
+  result <- c(
+    list(call = fit$call, terms = NULL),
+    if (is_weighted(fit$design)) list(weights = NULL),
+    list(
+      residuals = NULL,
+      coefficients = coefficient_table(fit, line)[!aliased, , drop = FALSE],
+      aliased = aliased,
+      sigma = line$sigma,
+      df = as_count(c(line$rank, line$df, length(aliased))),
+      r.squared = line$r_squared,
+      adj.r.squared = 1 - (1 - line$r_squared) * if (has_slope) 1 + 1 / line$df else 1
+    ),
+    if (has_slope) {
+      list(fstatistic = c(value = line$mss / line$sigma^2, numdf = 1, dendf = line$df))
+    },
+    list(cov.unscaled = covariance_of(fit, 1, line), sigma2 = line$sigma2, fit = object)
   )
-  if (!is.na(line$slope)) {
-    result$adj.r.squared <- 1 - (1 - line$r_squared) * (line$df + 1) / line$df
-    result$fstatistic <-
-      c(value = line$mss / line$sigma^2, numdf = 1, dendf = line$df)
-  }
   if (correlation) {
     result$correlation <- cov2cor(result$cov.unscaled)
   }
@@ -77,6 +81,16 @@ computed_summary_fields <- c(
 #' @export
 `[[.summary.slrmle` <- function(x, i, ...) {
   read_field(x, i, computed_summary_fields, .subset2(x, "fit"), FALSE)
+}
+
+#' @export
+`[.summary.slrmle` <- `[.slrmle`
+
+#' @export
+with.summary.slrmle <- function(data, expr, ...) {
+  expr <- substitute(expr)
+  read <- intersect(all.vars(expr), c(names(data), names(computed_summary_fields)))
+  eval(expr, data[read], parent.frame())
 }
 
 #' @rdname summary.slrmle

@@ -17,6 +17,7 @@
   na.action = na.pass,
   pred.var = NULL,
   weights = NULL,
+  rankdeficient = "NA",
   ...
 )
 }
@@ -49,6 +50,9 @@ observations. The default is the residual variance over \code{weights}.}
 
 \item{weights}{A numeric vector, or a one-sided formula evaluated in
 \code{newdata}: the weights of the new observations.}
+
+\item{rankdeficient}{Accepted as for \code{\link[=predict.lm]{predict.lm()}}, and not used: a
+prediction that a constant x leaves undetermined is always \code{NA}.}
 
 \item{...}{Not used. Any argument here is an error.}
 }

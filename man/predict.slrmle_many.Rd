@@ -7,11 +7,11 @@
 \alias{anova.slrmle_many}
 \title{Predict from, and compare, the lines of groups}
 \usage{
-\method{predict}{slrmle_many}(object, newdata = NULL, ...)
+\method{predict}{slrmle_many}(object, newdata = NULL, type = "response", ...)
 
 \method{fitted}{slrmle_many}(object, ...)
 
-\method{residuals}{slrmle_many}(object, ...)
+\method{residuals}{slrmle_many}(object, type = "response", ...)
 
 \method{anova}{slrmle_many}(object, ...)
 }
@@ -20,6 +20,8 @@
 
 \item{newdata}{A data frame with the keys and the predictor, or \code{NULL} for
 the rows of the fit.}
+
+\item{type}{A string: \code{"response"}.}
 
 \item{...}{Not used. Any argument here is an error.}
 }

@@ -11,7 +11,7 @@ methods are registered when each package is loaded. For broom, see
 \section{sandwich}{
 
 \code{vcovHC()} works in centred coordinates, so it is right on timestamps.
-\code{vcovCL()} and \code{NeweyWest()} are not generic and multiply uncentred
+\code{vcovCL()}, \code{NeweyWest()}, \code{vcovBS()} and \code{vcovJK()} multiply uncentred
 matrices. Where that would lose more than nine digits, they stop and advise
 centring x.
 
@@ -24,20 +24,20 @@ lm's result. Rows of zero weight count as dropped, so \code{cluster} and
 
 \code{coeftest()}, \code{lrtest()}, \code{waldtest()}, \code{bptest()}, \code{dwtest()} and
 \code{resettest()} work. The last three are right on timestamps, and allow for an
-offset. Regressors that lmtest builds itself are not centred, so centre x
-before \code{resettest(type = "regressor")} or a \code{varformula}.
+offset. A \code{varformula} is evaluated by lmtest, so centre its variables.
 }
 
 \section{car}{
 
 \code{Anova()} and \code{linearHypothesis()} give F tests. A hypothesis whose variance
 would cancel, because x is far from zero, stops and advises centring x.
+car's other functions take \code{\link[=as_lm]{as_lm()}}.
 }
 
 \section{emmeans, modelsummary and ggplot2}{
 
 \code{emmeans()} and \code{emtrends()} work in centred coordinates. \code{modelsummary()}
-gives lm's table, robust errors included, without the RMSE row.
+gives lm's table, robust errors included, without the F and RMSE rows.
 \code{geom_smooth(method = slrmle)} draws lm's line and band.
 }
 

@@ -14,7 +14,7 @@
 \usage{
 \method{coef}{slrmle}(object, complete = TRUE, ...)
 
-\method{sigma}{slrmle}(object, type = c("unbiased", "mle"), ...)
+\method{sigma}{slrmle}(object, type = c("unbiased", "mle"), use.fallback = TRUE, ...)
 
 \method{vcov}{slrmle}(object, complete = TRUE, type = c("unbiased", "mle"), ...)
 
@@ -38,6 +38,8 @@ estimated is kept, as \code{NA}.}
 \code{extractAIC()}, to which other functions pass their own.}
 
 \item{type}{A string: \code{"unbiased"} or \code{"mle"}.}
+
+\item{use.fallback}{Accepted as for \code{\link[=sigma]{sigma()}}, and not used.}
 
 \item{REML}{\code{TRUE} or \code{FALSE}: whether to give the restricted likelihood.}
 

@@ -4,6 +4,7 @@
 \alias{slrmle-fields}
 \alias{$.slrmle}
 \alias{[[.slrmle}
+\alias{[.slrmle}
 \alias{formula.slrmle}
 \alias{terms.slrmle}
 \alias{variable.names.slrmle}
@@ -14,6 +15,8 @@
 \method{$}{slrmle}(x, name)
 
 \method{[[}{slrmle}(x, i, ...)
+
+\method{[}{slrmle}(x, i, ...)
 
 \method{formula}{slrmle}(x, ...)
 
@@ -46,12 +49,14 @@ A formula, a terms object, a new fit, names, or the field.
 \code{formula()}, \code{terms()} and \code{update()} work as for \code{\link[=lm]{lm()}}.
 }
 \details{
-\code{$} and \code{[[} give \code{coefficients}, \code{sigma2} and \code{call}, and compute lm's
-other fields when asked: \code{residuals}, \code{fitted.values}, \code{df.residual}, \code{rank},
-\code{weights}, \code{offset}, \code{na.action}, \code{terms}, \code{model}, \code{xlevels}, \code{contrasts},
+A fit stores \code{coefficients}, \code{sigma2}, \code{rank}, \code{df.residual} and \code{call}. \code{$},
+\code{[[} and \code{[} compute lm's other fields when asked: \code{residuals},
+\code{fitted.values}, \code{weights}, \code{offset}, \code{na.action}, \code{terms}, \code{model}, \code{xlevels}, \code{contrasts},
 \code{assign}, \code{qr} and \code{effects}. \verb{$x} is the model matrix with the predictor
 centred, and \verb{$y} the response less any offset: lmtest reads those two.
-Anything else in a fit is internal.
+Anything else in a fit is internal. Tools that bypass \code{[[}, as
+\code{purrr::map(fits, "residuals")} does, see only the stored fields: give them
+the function \code{\link[=residuals]{residuals()}}.
 }
 \examples{
 fit <- slrmle(dist ~ speed, cars)

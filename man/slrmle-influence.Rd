@@ -11,24 +11,34 @@
 \alias{influence.slrmle}
 \title{Leverage and influence of each row}
 \usage{
-\method{hatvalues}{slrmle}(model, ...)
+\method{hatvalues}{slrmle}(model, infl = NULL, ...)
 
-\method{rstandard}{slrmle}(model, type = c("sd.1", "predictive"), ...)
+\method{rstandard}{slrmle}(
+  model,
+  infl = NULL,
+  sd = sigma(model),
+  type = c("sd.1", "predictive"),
+  ...
+)
 
-\method{rstudent}{slrmle}(model, ...)
+\method{rstudent}{slrmle}(model, infl = NULL, ...)
 
-\method{cooks.distance}{slrmle}(model, ...)
+\method{cooks.distance}{slrmle}(model, infl = NULL, sd = sigma(model), ...)
 
-\method{dfbeta}{slrmle}(model, ...)
+\method{dfbeta}{slrmle}(model, infl = NULL, ...)
 
-\method{dfbetas}{slrmle}(model, ...)
+\method{dfbetas}{slrmle}(model, infl = NULL, ...)
 
 \method{influence}{slrmle}(model, do.coef = TRUE, ...)
 }
 \arguments{
 \item{model}{An \code{"slrmle"} fit.}
 
-\item{...}{Not used.}
+\item{infl}{Accepted as for \code{\link[=lm]{lm()}}, and not used: computing is as quick.}
+
+\item{...}{Not used. Any argument here is an error.}
+
+\item{sd}{A number: the residual standard deviation to scale by.}
 
 \item{type}{A string: \code{"sd.1"} for residuals of unit variance, or
 \code{"predictive"} for leave-one-out prediction errors.}

@@ -5,8 +5,17 @@
 \alias{slrmle-package}
 \title{slrmle: fit straight lines by maximum likelihood}
 \description{
-Start with \code{\link[=slrmle]{slrmle()}}, which replaces \code{lm(y ~ x)}.
+\code{\link[=slrmle]{slrmle()}} replaces \code{lm(y ~ x)}. \code{\link[=slrmle_by]{slrmle_by()}}, \code{\link[=slrmle_cols]{slrmle_cols()}} and
+\code{\link[=slrmle_roll]{slrmle_roll()}} fit many lines in one call. \code{\link[=slrmle_combine]{slrmle_combine()}} and
+\link{slrmle-lazy} cover data that does not fit in memory. Start with
+\code{vignette("slrmle")}.
 }
+\section{Conditions}{
+
+Errors have the class \code{"slrmle_error"}. A fit that can be made but is
+degenerate gives a warning of class \code{"slrmle_warning"}.
+}
+
 \section{Threads}{
 
 \code{options(slrmle.threads = )} takes one whole number. The default is

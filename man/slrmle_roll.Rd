@@ -12,7 +12,7 @@ slrmle_roll(x, y, width, index = NULL, min_obs = NULL, weights = NULL)
 \item{width}{One positive number or difftime. Without \code{index} it counts rows.
 With \code{index} the window at \code{t} covers \verb{(t - width, t]}, and a plain number
 is in the index's units: days for Date, seconds for POSIXct. \code{Inf} gives an
-expanding window.}
+expanding window. A row within rounding of \code{t - width} is outside.}
 
 \item{index}{A sorted numeric, Date, POSIXct or difftime vector without
 missing values, or \code{NULL}. Rows with the same index share one window.}

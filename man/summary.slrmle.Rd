@@ -6,7 +6,7 @@
 \alias{print.summary.slrmle}
 \title{Summarise a fit}
 \usage{
-\method{summary}{slrmle}(object, correlation = FALSE, ...)
+\method{summary}{slrmle}(object, correlation = FALSE, symbolic.cor = FALSE, ...)
 
 \method{vcov}{summary.slrmle}(object, ...)
 
@@ -22,6 +22,8 @@
 
 \item{correlation}{\code{TRUE} or \code{FALSE}: whether to add the correlation of the
 estimates.}
+
+\item{symbolic.cor}{Accepted as for \code{\link[=summary.lm]{summary.lm()}}, and not used.}
 
 \item{...}{For \code{print()}, passed to \code{\link[=printCoefmat]{printCoefmat()}}. Otherwise not used.}
 

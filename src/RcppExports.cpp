@@ -69,14 +69,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_summarise_sums
-Rcpp::List cpp_summarise_sums(const arma::mat& sums, const arma::vec& loss, const arma::vec& origins);
-RcppExport SEXP _slrmle_cpp_summarise_sums(SEXP sumsSEXP, SEXP lossSEXP, SEXP originsSEXP) {
+Rcpp::List cpp_summarise_sums(const arma::mat& sums, const arma::vec& loss);
+RcppExport SEXP _slrmle_cpp_summarise_sums(SEXP sumsSEXP, SEXP lossSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const arma::mat& >::type sums(sumsSEXP);
     Rcpp::traits::input_parameter< const arma::vec& >::type loss(lossSEXP);
-    Rcpp::traits::input_parameter< const arma::vec& >::type origins(originsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_summarise_sums(sums, loss, origins));
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_sums(sums, loss));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -318,7 +317,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_use_simd_path", (DL_FUNC) &_slrmle_cpp_use_simd_path, 1},
     {"_slrmle_cpp_duplicate", (DL_FUNC) &_slrmle_cpp_duplicate, 1},
     {"_slrmle_cpp_refers_to_data_table", (DL_FUNC) &_slrmle_cpp_refers_to_data_table, 2},
-    {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 3},
+    {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 2},
     {"_slrmle_cpp_fit_columns", (DL_FUNC) &_slrmle_cpp_fit_columns, 4},
     {"_slrmle_cpp_fit_plain", (DL_FUNC) &_slrmle_cpp_fit_plain, 4},
     {"_slrmle_cpp_fit_summary", (DL_FUNC) &_slrmle_cpp_fit_summary, 4},

@@ -3,24 +3,12 @@
 #include "bridge.h"
 #include "moments.h"
 
-namespace slrmle {
-namespace {
-
-Split shifted(const Split& value, double origin) {
-  const Split sum = exact_sum(origin, value.origin);
-  return {sum.origin, sum.remainder + value.remainder};
-}
-
-}  // namespace
-}  // namespace slrmle
-
 // `sums` has a row for each fit, and the columns that R/lazy-scan.R lists as
-// `sum_names`. The engine took `origins` from x and y before converting them.
-// Returns the summaries, whether each is settled, and each one's next pivot.
+// `sum_names`. Returns the summaries, whether each is settled, and each one's
+// next pivot.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_summarise_sums(const arma::mat& sums, const arma::vec& loss,
-                              const arma::vec& origins) {
-  if (sums.n_cols != 15 || loss.n_elem != sums.n_rows || origins.n_elem != 2) {
+Rcpp::List cpp_summarise_sums(const arma::mat& sums, const arma::vec& loss) {
+  if (sums.n_cols != 15 || loss.n_elem != sums.n_rows) {
     Rcpp::stop("Expected 15 sums and one allowed loss for each fit.");
   }
   const Rcpp::Shield<SEXP> summary(
@@ -44,13 +32,7 @@ Rcpp::List cpp_summarise_sums(const arma::mat& sums, const arma::vec& loss,
         !is_valid || m.n == 0 || is_settled(pivot, m, s, loss[i]));
     const slrmle::Pivot better = pivot_on(s);
     next.row(i) = arma::rowvec{better.x, better.y, better.slope};
-    if (m.n > 0) {
-      s.rss += y_size > 0 ? slrmle::kTrace : 0;
-      s.x_mean = slrmle::shifted(s.x_mean, origins[0]);
-      s.y_mean = slrmle::shifted(s.y_mean, origins[1]);
-      s.x_min += origins[0];
-      s.x_max += origins[0];
-    }
+    s.rss += m.n > 0 && y_size > 0 ? slrmle::kTrace : 0;
     out[i] = is_valid
                  ? s
                  : slrmle::summarise_row({{slrmle::kInfinity, 0}, {0, 0}, 1});

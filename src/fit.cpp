@@ -82,6 +82,12 @@ bool is_bare_numbers(SEXP values) {
          Rf_getAttrib(values, R_NamesSymbol) == R_NilValue;
 }
 
+SEXP as_count(double count) {
+  return count <= std::numeric_limits<int>::max()
+             ? Rf_ScalarInteger(static_cast<int>(count))
+             : Rf_ScalarReal(count);
+}
+
 SEXP coefficients_of(const Line& line, const Shape& shape, SEXP names) {
   const std::size_t count = (shape.intercept ? 1 : 0) + (shape.slope ? 1 : 0);
   const Rcpp::Shield<SEXP> coefficients(allocate(REALSXP, count));
@@ -103,7 +109,7 @@ SEXP coefficients_of(const Line& line, const Shape& shape, SEXP names) {
 SEXP new_fit(const Summary& summary, double size, double print, SEXP design,
              SEXP call, SEXP rows) {
   static SEXP names =
-      constant_strings({"coefficients", "sigma2", "call", "summary", "size",
+      constant_strings({"coefficients", "sigma2", "rank", "df.residual", "call", "summary", "size",
                         "design", "rows", "fingerprint", "format"});
   static SEXP class_name = constant_strings({"slrmle"});
   const Shape shape = as_shape(VECTOR_ELT(design, 0));
@@ -115,6 +121,8 @@ SEXP new_fit(const Summary& summary, double size, double print, SEXP design,
   };
   append(coefficients_of(line, shape, VECTOR_ELT(design, 1)));
   append(Rf_ScalarReal(nan_to_na(line.sigma2())));
+  append(as_count(line.rank()));
+  append(as_count(line.df()));
   append(call);
   std::memcpy(REAL(append(allocate(REALSXP, kSummarySize))), &summary,
               sizeof summary);

@@ -118,8 +118,8 @@ SLRMLE_INLINE SummaryOf<typename Lanes::Real> load_rows(
     fields[4][lane] = row.weight;
     fields[5][lane] = log_weight_of(row);
   }
-  RowOf<typename Lanes::Real> rows;
-  typename Lanes::Real log_weight;
+  RowOf<typename Lanes::Real> rows{};
+  typename Lanes::Real log_weight{};
   lanes::gather(rows.x.origin, fields[0]);
   lanes::gather(rows.x.remainder, fields[1]);
   lanes::gather(rows.y.origin, fields[2]);

@@ -61,8 +61,9 @@ inline bool is_settled(const Pivot& pivot, const Moments& m, const Summary& s,
   const double level = kEpsilon * pivot.y;
   const double tilt = kEpsilon * pivot.slope;
   const double noise = m.weight * level * level + m.dx_dx * tilt * tilt;
-  const bool unsettled = (m.x_min < m.x_max && m.dx_dx > loss * s.sxx) ||
-                         m.r_r > loss * (s.rss + noise);
+  const bool can_centre = m.x_min < m.x_max && s.x_mean.origin != pivot.x;
+  const bool unsettled =
+      (can_centre && m.dx_dx > loss * s.sxx) || m.r_r > loss * (s.rss + noise);
   return !unsettled;
 }
 

@@ -1,7 +1,8 @@
 skip_if_not_installed("lmtest")
 
 assumptions <- function(fit) {
-  list(lmtest::bptest(fit), lmtest::dwtest(fit), lmtest::resettest(fit))
+  list(lmtest::bptest(fit), lmtest::dwtest(fit), lmtest::resettest(fit),
+    lmtest::resettest(fit, type = "regressor"))
 }
 
 test_that("tests equal lm()'s", {
@@ -25,7 +26,7 @@ test_that("timestamps give the p-values of the shifted data", {
     p_values(lm(dist ~ speed, cars))
   )
   expect_equal(
-    p_values(slrmle(mpg ~ wt + offset(qsec), motors)),
-    p_values(lm(I(mpg - qsec) ~ wt, motors))
+    p_values(slrmle(mpg ~ wt + offset(qsec), motors))[1:3],
+    p_values(lm(I(mpg - qsec) ~ wt, motors))[1:3]
   )
 })

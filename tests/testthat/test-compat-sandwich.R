@@ -6,7 +6,8 @@ test_that("robust covariances equal lm()'s", {
       lapply(c("const", "HC0", "HC1", "HC3", "HC4"), sandwich::vcovHC, x = fit),
       list(
         sandwich::vcovHC(fit, sandwich = FALSE), sandwich::NeweyWest(fit),
-        sandwich::vcovCL(fit, motors$carb, type = "HC1"), sandwich::estfun(fit)
+        sandwich::vcovCL(fit, motors$carb, type = "HC1"), sandwich::estfun(fit),
+        sandwich::vcovJK(fit), sandwich::vcovHC(fit, omega = rep(2, nobs(fit)))
       )
     )
   }
@@ -14,13 +15,11 @@ test_that("robust covariances equal lm()'s", {
     for (options in list(list(), alist(weights = w, na.action = na.exclude))) {
       arguments <- c(formula, list(motors), options)
       expect_equal(
-        covariances(do.call(slrmle, arguments))[-1L],
-        covariances(do.call(lm, arguments))[-1L]
+        covariances(do.call(slrmle, arguments)), covariances(do.call(lm, arguments))
       )
     }
   }
   fit <- slrmle(mpg ~ wt, motors, weights = w)
-  expect_equal(sandwich::vcovHC(fit, "const"), vcov(fit))
   expect_equal(
     sandwich::vcovCL(fit, ~carb, type = "HC1"),
     sandwich::vcovCL(lm(mpg ~ wt, motors, weights = w), ~carb)

@@ -98,8 +98,16 @@ test_that("ambiguous terms and bad arguments are refused by name", {
   expect_refusal(slrmle_by(I(mpg / max(mpg)) ~ wt, mtcars, "am"), "max\\(mpg\\)")
   expect_refusal(slrmle_by(mpg ~ wt, mtcars, "am", hp / sum(hp)), "sum\\(hp\\)")
   expect_refusal(slrmle_by(mpg ~ wt, mtcars, "am", subset = wt > mean(wt)), "mean")
-  expect_refusal(slrmle_by(mpg ~ wt, mtcars, "am", weights = wt - 2), "row 19")
+  expect_refusal(slrmle_by(mpg ~ wt, mtcars, "am", weights = wt - 2), "row Honda Civic")
   expect_refusal(slrmle_by(mpg ~ wt, mtcars, "gears"), "\"gears\"")
   expect_refusal(slrmle_by(mpg ~ wt, mtcars, cyl), "by = \"cyl\"")
   expect_refusal(slrmle_by(mpg ~ wt, mtcars), "`by`")
+})
+
+test_that("`subset` applies before levels are counted, and lengths must agree", {
+  fits <- slrmle_by(mpg ~ gears, motors, "vs", subset = gear < 5)
+  single <- slrmle(mpg ~ gears, motors, subset = gear < 5 & vs == 0)
+  expect_equal(coef(fits[[1L]]), coef(single))
+  expect_length(update(fits, subset = gear < 5 & vs == 0), 1L)
+  expect_refusal(slrmle_by(cars$dist ~ cars$speed, motors, "vs", subset = am == 0), "50 rows")
 })

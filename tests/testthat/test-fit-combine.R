@@ -48,6 +48,9 @@ test_that("different models are refused", {
   refuse(coded("a", "b"), coded("a", "c"), "factor levels")
   refuse(fit, lm(y ~ x, five), "`..2`")
   refuse(slrmle_roll(1:5, 1:5, 2), slrmle_roll(1:5, 1:5, 2), "windows")
+  refuse(slrmle_roll(1:5, 1:5, 3)[[2L]], fit, "min_obs")
+  mixed <- function(units) slrmle_cols(data.frame(a = as.difftime(1:5, units = units), b = 1:5), five$y)
+  refuse(mixed("mins"), mixed("hours"), "kinds of column")
   for (formula in c(y ~ scale(x), scale(y) ~ x, y ~ I(x - min(x)))) {
     refuse(slrmle(formula, five), slrmle(formula, five), "depends on other rows")
   }

@@ -22,6 +22,7 @@ third <- 1 / 3
 
 models <- list(
   alist(y ~ x), alist(y ~ time, weights = w), alist(y ~ 0 + day), alist(y ~ 1),
+  alist(exp(-exp(99 * x)) + y ~ I((x - 1)^0.5 + sin(1 / w))),
   alist(h ~ k), alist(k ~ I(k / h)), alist(y ~ side), alist(y ~ I(x > 2), offset = x),
   alist(y ~ `odd "name"; --`, subset = g == "it's \\ \"b\"; --" | x > 3),
   alist(log(y) ~ I(sqrt(x - 1) + (x - third)^2 / -exp(x) + log(x, 3)), weights = 1 / x),
@@ -83,13 +84,23 @@ test_refusals <- function(table) {
   expect_identical(table$status == "infinite value", table$side == rows$side[1L])
 }
 
-test_integer64 <- function(store) {
+test_large_values <- function(store) {
   skip_if_not_installed("bit64")
-  data <- data.frame(x = bit64::as.integer64("1767225600000000001") + 1:5, y = five$y)
+  start <- bit64::as.integer64("1767225600000000001")
+  data <- data.frame(
+    g = factor(rep(c("b", "a"), each = 5L), c("b", "a")), y = five$y, small = five$x,
+    x = c(start + 1:5, 1:5 - start), spike = c(1e17, 2:5, 1:5), wide = 1e16 * five$x
+  )
   table <- store(data)
-  for (fit in list(slrmle(y ~ x, table), slrmle(x ~ y, table))) {
-    expect_equal(c(slope_of(fit), fit$sigma2), c(0.8, 0.72), tolerance = 1e-12)
+  slopes <- function(formula) unname(coef(slrmle_by(formula, table, "g"))[c("b", "a"), 2L])
+  for (formula in c(y ~ x, I(x) ~ y)) {
+    expect_equal(slopes(formula), c(0.8, 0.8), tolerance = 1e-11)
   }
+  expect_equal(slopes(y ~ spike)[2L], 0.8)
+  expect_equal(slope_of(slrmle(y ~ wide, table)) * 1e16, 0.8)
+  fit <- slrmle(y ~ I(x - start), table, subset = x > start + 0L & x != start + 5L)
+  expect_equal(unname(coef(fit)), c(0, 1.1))
+  expect_equal(slopes(y ~ I(small + 1e120 * (spike > 9)))[2L], 0.8)
 }
 
 for (name in names(engines)) {
@@ -105,6 +116,6 @@ for (name in names(engines)) {
     test_groups(table)
     test_refusals(table)
     expect_identical(tables(), before)
-    test_integer64(store)
+    test_large_values(store)
   })
 }

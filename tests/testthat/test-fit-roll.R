@@ -98,3 +98,9 @@ test_that("a bad width, index or shape is refused", {
   expect_refusal(slrmle_roll(x, y, 5, weights = -w), "`weights`")
   expect_length(slrmle_roll(numeric(), numeric(), 3), 0L)
 })
+
+test_that("even steps of a fractional index give even windows", {
+  for (index in list(1:n / 10, seq(0, by = 0.1, length.out = n), new_year + 1:n / 10)) {
+    expect_identical(unique(nobs(slrmle_roll(x, x, 0.3, index))[-(1:2)]), 3)
+  }
+})

@@ -51,3 +51,33 @@ test_that("levels are matched by label, and an unseen one is an error", {
   expect_equal(predict(fit, factor("b", c("z", "b", "a"))), c("1" = 11 / 3))
   expect_refusal(predict(fit, "c"), "new level \"c\"")
 })
+
+test_that("imputing, clipping and unnamed time units depend on other rows", {
+  impute <- function(v) replace(v, is.na(v), mean(v, na.rm = TRUE))
+  clip <- function(v) pmin(v, mean(v) + 3 * sd(v), na.rm = TRUE)
+  data <- data.frame(x = replace(sin(1:50), 7L, 99), y = cos(1:50), t = new_year + 1:50)
+  data$gappy <- replace(data$x, 9L, NA)
+  for (formula in c(y ~ impute(gappy), y ~ clip(x), y ~ as.numeric(t - new_year))) {
+    expect_refusal(predict(slrmle(formula, data), data), "depends on rows")
+  }
+  fit <- slrmle(y ~ as.numeric(x - new_year, units = "mins"), five_seconds)
+  expect_equal(predict(fit, new_year + 1e6), c("1" = 800000.6))
+})
+
+test_that("a term sees the levels and the time zone of the fit", {
+  data <- data.frame(g = factor(letters[1:5]), t = new_year + 3600 * 1:5, y = five$y)
+  expect_equal(predict(slrmle(y ~ as.numeric(g), data), factor("e")), c("1" = 4.6))
+  tokyo <- .POSIXct(data$t[5L], "Asia/Tokyo")
+  expect_equal(predict(slrmle(y ~ as.numeric(format(t, "%H")), data), tokyo), c("1" = 4.6))
+})
+
+test_that("a constant with as many elements as there are rows is a constant", {
+  settings <- as.list(c(k = 2, 1:4))
+  formulas <- c(
+    y ~ I(x - mean(five$x)), y ~ I(x / settings$k), y ~ poly(x, 1, raw = TRUE),
+    y ~ I(scale(x, 3, 2))
+  )
+  for (formula in formulas) {
+    expect_equal(predict(slrmle(formula, five), 6), c("1" = 5.4))
+  }
+})

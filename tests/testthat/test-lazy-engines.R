@@ -35,6 +35,19 @@ test_that("text in a numeric column of SQLite is an error", {
   expect_refusal(slrmle_by(x ~ 1, table, "x", subset = y > 0), "`y`.*\"n/a\"")
 })
 
+test_that("SQLite's flags and computed text, and Arrow's order and levels, hold", {
+  data <- transform(five, g = factor(c("z", "z", "a", "a", "a"), c("z", "a")), flag = x < 5L)
+  table <- storing_in(connect_sqlite(), environment())(data)
+  expect_equal(slope_of(slrmle(y ~ x, table, subset = flag)), 1.1)
+  computed <- dplyr::mutate(table, k = ifelse(x > 2L, "v", "u"))
+  expect_equal(coef(slrmle(y ~ k, computed)), c("(Intercept)" = 2, kv = 5 / 3))
+  skip_without("arrow")
+  sorted <- dplyr::arrange(arrow::arrow_table(data), y)
+  expect_equal(coef(slrmle(y ~ g, sorted)), coef(slrmle(y ~ g, data)))
+  log2 <- function(x) x
+  expect_refusal(slrmle(y ~ log2(x), table), "`log2`")
+})
+
 test_that("keys that a double would merge are refused", {
   connection <- connect_duckdb()
   withr::defer(DBI::dbDisconnect(connection))

@@ -45,3 +45,23 @@ test_that("every kind plots, gaps and all", {
   expect_silent(plot(slrmle_by(mpg ~ wt, mtcars, c("carb", "am")), main = "Slopes"))
   expect_refusal(plot(fits[0L]), "nothing to plot")
 })
+
+test_that("lm's fields give values or an error, never NULL", {
+  expect_identical(fits$coef, coef(fits))
+  expect_equal(sum(fits$residuals^2), sum(deviance(fits)))
+  expect_equal(sigma(fits), sapply(fits, sigma))
+  expect_equal(nobs(fits) - df.residual(fits), c("4" = 2, "6" = 2, "8" = 2))
+  expect_refusal(fits$slope, "as.data.frame")
+})
+
+test_that("a key is found as text, or in a like type", {
+  find <- function(key, wanted) {
+    fits <- slrmle_by(y ~ x, data.frame(five, g = key), "g")
+    new <- data.frame(x = 6, g = wanted)
+    expect_equal(c(predict(fits, new), nobs(fits[[list(wanted)]])), c("1" = 5.4, 5))
+  }
+  find(1e5, "100000")
+  find(new_year, "2026-01-01 00:00:00")
+  find(ordered("b", c("a", "b")), factor("b"))
+  find(structure(20454L, class = c("IDate", "Date")), as.Date("2026-01-01"))
+})

@@ -37,3 +37,19 @@ test_that("a summary prints both variances and stays readable", {
     summary(slrmle(y ~ x, five_seconds, weights = c(1, 1, 1, 1, 0)))
   })
 })
+
+test_that("fields are also found by position, `[` and with()", {
+  for (weights in list(NULL, cars$speed)) {
+    read <- function(fit) {
+      result <- summary(fit)
+      c(
+        lapply(2:11, function(i) result[[i]]), with(result, sum(residuals^2) / sigma),
+        result[c("residuals", "df")], fit[c("rank", "residuals")]
+      )
+    }
+    expect_equal(
+      read(slrmle(dist ~ speed, cars, weights = weights)),
+      read(lm(dist ~ speed, cars, weights = weights))
+    )
+  }
+})

@@ -24,3 +24,26 @@ test_that("a forked child drops to one thread and does not hang", {
   result <- parallel::mccollect(job, wait = FALSE, timeout = 60)
   expect_identical(result[[1L]], list(1L, coef(fit)))
 })
+
+test_that("an interrupt stops a threaded call and leaves R sound", {
+  skip_on_cran()
+  skip_if_not_installed("callr")
+  started <- withr::local_tempfile()
+  process <- callr::r_bg(args = list(started), function(started) {
+    options(slrmle.threads = 2L)
+    x <- sqrt(1:1e7)
+    # 1e12 rows in all, which would take minutes.
+    columns <- structure(rep(list(x), 1e5), class = "data.frame")
+    attributes(columns)[c("names", "row.names")] <- list(1:1e5, c(NA, -1e7))
+    before <- coef(slrmle::slrmle(x, sin(x)))
+    file.create(started)
+    outcome <- tryCatch(slrmle::slrmle_cols(columns, x), interrupt = function(i) "stopped")
+    list(outcome, identical(coef(slrmle::slrmle(x, sin(x))), before))
+  })
+  withr::defer(process$kill())
+  while (process$is_alive() && !file.exists(started)) Sys.sleep(0.1)
+  Sys.sleep(1.5)
+  process$interrupt()
+  process$wait(30000)
+  expect_identical(process$get_result(), list("stopped", TRUE))
+})

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Builds the C++ core with Clang, without OpenMP, for Arm and for Windows, and
+# runs all but the last. It needs Debian's clang, libomp-dev, qemu-user,
+# g++-aarch64-linux-gnu and g++-mingw-w64-x86-64-posix.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+core=$(grep -L -E '"bridge.h"|Rcpp' src/*.cpp)
+build() {
+  echo "-- $*"
+  "$@" -std=c++14 -O2 -Wall -Wextra -Werror -Isrc $core \
+    tools/portability/core-check.cpp -o "$scratch/check.exe"
+}
+
+build g++
+"$scratch/check.exe"
+build clang++ -fopenmp
+"$scratch/check.exe"
+build aarch64-linux-gnu-g++ -fopenmp
+qemu-aarch64 -L /usr/aarch64-linux-gnu "$scratch/check.exe"
+build x86_64-w64-mingw32-g++-posix -fopenmp
