@@ -33,7 +33,10 @@ anova.slrmle <- function(object, ..., scale = 0, test = "F") {
   anova_table(
     lapply(table, `[`, shown),
     c(if (shown[1L]) term_label(fit$design), "Residuals"),
-    c("Analysis of Variance Table\n", paste("Response:", response_label(fit$design)))
+    c(
+      "Analysis of Variance Table\n",
+      paste("Response:", response_label(fit$design))
+    )
   )
 }
 
@@ -45,9 +48,12 @@ anova_table <- function(columns, row_names, heading) {
 
 check_comparable <- function(fits) {
   for (i in seq_along(fits)) {
-    is_fit <- inherits(fits[[i]], c("slrmle", "lm")) && !inherits(fits[[i]], "glm")
+    is_fit <- inherits(fits[[i]], c("slrmle", "lm")) &&
+      !inherits(fits[[i]], "glm")
     if (!is_fit) {
-      name <- c(names(fits)[i][nzchar(names(fits)[i])], paste0("..", i - 1L))[1L]
+      name <- c(names(fits)[i][nzchar(names(fits)[i])], paste0("..", i - 1L))[
+        1L
+      ]
       abort_argument(name, "an slrmle or lm fit", fits[[i]])
     }
   }
@@ -120,7 +126,11 @@ drop1.slrmle <- function(object, scope, scale = 0,
   fit <- open_fit(object)
   line <- line_of(fit)
   design <- fit$design
-  term <- if (missing(scope)) term_label(design) else droppable_terms(scope, design)
+  term <- if (missing(scope)) {
+    term_label(design)
+  } else {
+    droppable_terms(scope, design)
+  }
   df <- c(NA, 1 - is.na(line$slope))
   gain <- c(NA, line$mss)
   rss <- line$rss + c(0, line$mss)

@@ -24,7 +24,8 @@ as_lm <- function(fit) {
   # Centring subtracted a multiple of the intercept's column, which changes
   # only the first row of R and the first effect.
   if (has_intercept(design)) {
-    first <- model$qr$qr[1L, ] + c(0, line$x_centre)[seq_len(ncol(x))] * model$qr$qr[1L, 1L]
+    first <- model$qr$qr[1L, ] +
+      c(0, line$x_centre)[seq_len(ncol(x))] * model$qr$qr[1L, 1L]
     model$qr$qr[1L, ] <- first
     model$effects[1L] <- model$effects[1L] + line$y_centre * first[[1L]]
   }
@@ -36,7 +37,11 @@ as_lm <- function(fit) {
   described <- c("na.action", "offset", "contrasts", "xlevels")
   fields <- c(
     lapply(computed_fields[described], function(compute) compute(fit)),
-    list(call = call, terms = design_terms(design), model = model.frame.slrmle(fit))
+    list(
+      call = call,
+      terms = design_terms(design),
+      model = model.frame.slrmle(fit)
+    )
   )
   is_whole <- vapply(fields$model, inherits, NA, "integer64")
   fields$model[is_whole] <- lapply(fields$model[is_whole], as.double)

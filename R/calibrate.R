@@ -67,7 +67,8 @@ fieller_region <- function(rise, slope, slope_margin, level_margin) {
   unit <- max(abs(slope), slope_margin)
   a <- (slope / unit)^2 - (slope_margin / unit)^2
   b <- (slope / unit) * (rise / unit)
-  discriminant <- (slope_margin / unit * rise / unit)^2 + a * (level_margin / unit)^2
+  discriminant <- (slope_margin / unit * rise / unit)^2 +
+    a * (level_margin / unit)^2
   # This form of the roots does not cancel, and gives a half line where a is 0.
   far <- b + ifelse(b < 0, -1, 1) * sqrt(pmax(discriminant, 0))
   near <- ((rise / unit)^2 - (level_margin / unit)^2) / far

@@ -25,7 +25,11 @@ check_count <- function(value, name, least = 1, most = Inf) {
   is_valid <- is_plain_number(value) && value >= least && value <= most &&
     value == floor(value)
   if (!is_valid) {
-    range <- if (most < Inf) paste(" from", least, "to", most) else paste0(", ", least, " or more")
+    range <- if (most < Inf) {
+      paste(" from", least, "to", most)
+    } else {
+      paste0(", ", least, " or more")
+    }
     abort_argument(name, paste0("one whole number", range), value)
   }
 }

@@ -28,7 +28,10 @@ NULL
 
 as_tidy <- function(columns) {
   has_tibble <- requireNamespace("tibble", quietly = TRUE)
-  new_data_frame(lapply(columns, unname), class = if (has_tibble) c("tbl_df", "tbl"))
+  new_data_frame(
+    lapply(columns, unname),
+    class = if (has_tibble) c("tbl_df", "tbl")
+  )
 }
 
 # The standard errors of the intercept and the slope, from a user's covariance.
@@ -103,9 +106,15 @@ prediction_columns <- function(x, newdata, se_fit, interval, level) {
 augment_new_rows <- function(fit, newdata, added) {
   design <- fit$design
   response <- frame_expressions(design, "predvars")[[1L]]
-  if (all(symbols_of(response) %in% c(names(newdata), names(design$constants)))) {
+  if (
+    all(symbols_of(response) %in% c(names(newdata), names(design$constants)))
+  ) {
     columns <- newdata_rows(design, newdata)$columns
-    y <- eval(response, c(design$constants, newdata), environment(design$formula))
+    y <- eval(
+      response,
+      c(design$constants, newdata),
+      environment(design$formula)
+    )
     columns$y <- conform(y, design$variables[[1L]], response_label(design))
     added$.resid <- row_values(fit, list(columns = columns), "residual", FALSE)
   }
@@ -137,13 +146,21 @@ augment.slrmle <- function(x, data = NULL, newdata = NULL, se_fit = FALSE,
   columns <- table_columns(data, "data")
   if (!nrow(data) %in% (complete_count(rows) + c(0L, length(omitted)))) {
     abort(
-      "length", "`data` has ", count_of(nrow(data), "row"), ", but the fit has ",
-      count_text(complete_count(rows)), ". Give other rows as `newdata`."
+      "length",
+      "`data` has ",
+      count_of(nrow(data), "row"),
+      ", but the fit has ",
+      count_text(complete_count(rows)),
+      ". Give other rows as `newdata`."
     )
   }
   # Padding follows the rows of `data`, whatever the fit's `na.action` was.
   if (!is.null(omitted)) {
-    class(omitted) <- if (nrow(data) > complete_count(rows)) "exclude" else "omit"
+    class(omitted) <- if (nrow(data) > complete_count(rows)) {
+      "exclude"
+    } else {
+      "omit"
+    }
     fit$na.action <- omitted
   }
   x <- structure(fit, class = "slrmle")

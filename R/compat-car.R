@@ -19,7 +19,11 @@ linearHypothesis.slrmle <- function(model, hypothesis.matrix, rhs = NULL, ...) {
     check_near_zero(fit)
     model <- as_lm(model)
   }
-  method <- utils::getS3method("linearHypothesis", "lm", envir = asNamespace("car"))
+  method <- utils::getS3method(
+    "linearHypothesis",
+    "lm",
+    envir = asNamespace("car")
+  )
   method(model, hypothesis.matrix, rhs, ...)
 }
 

@@ -42,7 +42,10 @@ largest_loss <- 1e9
 abort_uncentred <- function(fit) {
   label <- predictor_label(fit$design)
   abort(
-    "uncentred", "`", label, "` lies so far from zero, beside its spread, that ",
+    "uncentred",
+    "`",
+    label,
+    "` lies so far from zero, beside its spread, that ",
     "this calculation would lose its digits. Centre it: subtract a value near ",
     "its mean, and fit again."
   )
@@ -87,13 +90,14 @@ vcovHC.slrmle <- function(x, type = "HC3", omega = NULL, sandwich = TRUE, ...) {
   fit <- parts$fit
   known <- !is.na(fit$coefficients)
   # sandwich takes any product below 2e-16 for zero, so the units go too.
-  centred <- centred_matrix(fit, parts$rows)[, known, drop = FALSE]
+  centred <- unname(centred_matrix(fit, parts$rows))[, known, drop = FALSE]
   units <- sqrt(colMeans(centred^2))
   weights <- row_column(parts$rows, "weights") %||% rep(1, nrow(centred))
   scale <- sqrt(mean(weights * parts$residuals^2))
   scale <- if (is.null(omega) && scale > 0) scale else 1
   data <- list(
-    y = parts$residuals / sqrt(weights) / scale, x = sweep(centred, 2L, units, "/")
+    y = parts$residuals / sqrt(weights) / scale,
+    x = sweep(centred, 2L, units, "/")
   )
   covariance <- sandwich::vcovHC(
     lm(y ~ 0 + x, data, weights = weights),

@@ -33,7 +33,11 @@ confint.slrmle <- function(object, parm, level = 0.95,
   } else {
     drop <- qchisq(level, 1) / line$n
     multiple <- sqrt(line$df * expm1(drop))
-    variance <- if (line$df > 0) fit$sigma2 * variance_ratios(drop) else c(NaN, NaN)
+    variance <- if (line$df > 0) {
+      fit$sigma2 * variance_ratios(drop)
+    } else {
+      c(NaN, NaN)
+    }
   }
   half <- multiple * standard_errors(fit, line)
   limits <- rbind(

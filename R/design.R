@@ -11,7 +11,7 @@
 # inputs      a prototype of each column that a prediction reads
 # constants   the formula's other values, as they were at the fit
 # offset      the expression given as `offset`
-# columns     for slrmle_cols() alone, each column's prototype if any has a class
+# columns     for slrmle_cols(), each column's prototype if any has a class
 # unstable    terms that new rows cannot reproduce, such as x - mean(x)
 # pooled      those, and terms such as scale(x) that differ from piece to piece
 new_design <- function(formula, variables, label, coding = NULL,
@@ -66,17 +66,17 @@ design_terms <- function(design) {
   terms <- design$terms
   # Other packages replay the terms, and must see the constants of the fit.
   if (length(design$constants)) {
-    environment(terms) <- list2env(design$constants, parent = environment(terms))
+    environment(terms) <- list2env(
+      design$constants,
+      parent = environment(terms)
+    )
   }
   if (!is.null(terms)) {
     return(terms)
   }
   terms <- terms(design$formula)
-  structure(
-    terms,
-    predvars = attr(terms, "variables"),
-    dataClasses = vapply(design$variables, .MFclass, "")
-  )
+  attr(terms, "predvars") <- attr(terms, "variables")
+  `attr<-`(terms, "dataClasses", vapply(design$variables, .MFclass, ""))
 }
 
 # The expression of each variable, at its place in the model frame: as written

@@ -40,7 +40,12 @@ coef.slrmle <- function(object, complete = TRUE, ...) {
 
 #' @rdname slrmle-estimates
 #' @export
-sigma.slrmle <- function(object, type = c("unbiased", "mle"), use.fallback = TRUE, ...) {
+sigma.slrmle <- function(
+  object,
+  type = c("unbiased", "mle"),
+  use.fallback = TRUE,
+  ...
+) {
   check_no_dots(...)
   sigma_of(open_fit(object), type)
 }

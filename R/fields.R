@@ -4,12 +4,12 @@
 #'
 #' A fit stores `coefficients`, `sigma2`, `rank`, `df.residual` and `call`. `$`,
 #' `[[` and `[` compute lm's other fields when asked: `residuals`,
-#' `fitted.values`, `weights`, `offset`, `na.action`, `terms`, `model`, `xlevels`, `contrasts`,
-#' `assign`, `qr` and `effects`. `$x` is the model matrix with the predictor
-#' centred, and `$y` the response less any offset: lmtest reads those two.
-#' Anything else in a fit is internal. Tools that bypass `[[`, as
-#' `purrr::map(fits, "residuals")` does, see only the stored fields: give them
-#' the function [residuals()].
+#' `fitted.values`, `weights`, `offset`, `na.action`, `terms`, `model`,
+#' `xlevels`, `contrasts`, `assign`, `qr` and `effects`. `$x` is the model
+#' matrix with the predictor centred, and `$y` the response less any offset:
+#' lmtest reads those two. Anything else in a fit is internal. Tools that bypass
+#' `[[`, as `purrr::map(fits, "residuals")` does, see only the stored fields:
+#' give them the function [residuals()].
 #'
 #' @param x,object An `"slrmle"` fit.
 #' @param name,i A string: a field's name. `$` accepts an abbreviation.
@@ -53,8 +53,12 @@ centred_matrix <- function(fit, rows) {
 computed_fields <- local({
   from_rows <- function(read) function(fit) read(fit, rows_of(fit))
   list(
-    residuals = from_rows(function(fit, rows) row_values(fit, rows, "residual")),
-    fitted.values = from_rows(function(fit, rows) row_values(fit, rows, "fitted")),
+    residuals = from_rows(function(fit, rows) {
+      row_values(fit, rows, "residual")
+    }),
+    fitted.values = from_rows(function(fit, rows) {
+      row_values(fit, rows, "fitted")
+    }),
     weights = function(fit) {
       if (is_weighted(fit$design)) row_column(rows_of(fit), "weights")
     },
@@ -115,7 +119,14 @@ read_field <- function(object, name, computed, fit, partial) {
 
 #' @exportS3Method utils::.DollarNames
 .DollarNames.slrmle <- function(x, pattern = "") {
-  fields <- c("coefficients", "sigma2", "rank", "df.residual", "call", names(computed_fields))
+  fields <- c(
+    "coefficients",
+    "sigma2",
+    "rank",
+    "df.residual",
+    "call",
+    names(computed_fields)
+  )
   grep(pattern, fields, value = TRUE)
 }
 
@@ -161,7 +172,8 @@ update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
   call <- fit$call
   if (!identical(call[[1L]], quote(slrmle))) {
     abort(
-      "rows", "This fit was combined from others or taken from many, so it has ",
+      "rows",
+      "This fit was combined from others or taken from many, so it has ",
       "no call to repeat. Fit the new model to the rows."
     )
   }

@@ -17,8 +17,8 @@
 #'   `data`.
 #' @param model `TRUE` or `FALSE`: whether to keep the rows, for [fitted()] and
 #'   [residuals()]. They are copied only from a data.table.
-#' @return An [slrmle_many] with one fit for each key that occurs, sorted by key.
-#'   Text sorts by code point, factors by level, and `NA` last.
+#' @return An [slrmle_many] with one fit for each key that occurs, sorted by
+#'   key. Text sorts by code point, factors by level, and `NA` last.
 #' @seealso [predict.slrmle_many()] for predictions and [anova()].
 #' @examples
 #' fits <- slrmle_by(mpg ~ wt, mtcars, by = "cyl")
@@ -45,13 +45,18 @@ slrmle_by <- function(formula, data, by = NULL, weights, subset, model = TRUE) {
   }
   keys <- key_columns(data, by)
   check_table_response(formula, data)
-  pooled_subset <- if (pools_by_name(extras$subset, names(data))) label_of(extras$subset)
+  pooled_subset <- if (pools_by_name(extras$subset, names(data))) {
+    label_of(extras$subset)
+  }
   if (!is.null(extras$subset)) {
     extras$subset <- chosen_rows(extras$subset, data, environment(formula))
     keys <- lapply(keys, slice_key, extras$subset)
   }
   input <- formula_input(formula, data, extras, "na.omit")
-  check_not_pooled(c(input$design$pooled, pooled_subset), "each group's rows or all rows")
+  check_not_pooled(
+    c(input$design$pooled, pooled_subset),
+    "each group's rows or all rows"
+  )
   input$rows$keys <- keys
   fit_groups(input, call, model)
 }
@@ -94,6 +99,9 @@ chosen_rows <- function(subset, data, env) {
     (is.logical(chosen) && length(chosen) %in% c(1L, nrow(data)))
   if (!is_valid) {
     abort_argument("subset", "a logical or numeric vector of rows", chosen)
+  }
+  if (is.logical(chosen)) {
+    return(rep_len(chosen & !is.na(chosen), nrow(data)))
   }
   at <- explaining(seq_len(nrow(data))[chosen])
   at[!is.na(at)]

@@ -36,11 +36,20 @@ slrmle_cols <- function(x, y, weights = NULL) {
     (if (counts[1L] == fits) colnames(x)) %||% seq_len(fits)
   variables <- list(y = shared_prototype(y, "y"), x = shared_prototype(x, "x"))
   design <- vector_design(variables, weights)
-  design$columns <- c(if (is.list(x)) prototypes_of(as.list(x)), if (is.list(y)) prototypes_of(as.list(y)))
+  design$columns <- c(
+    if (is.list(x)) prototypes_of(as.list(x)),
+    if (is.list(y)) prototypes_of(as.list(y))
+  )
   if (!any(vapply(design$columns, is.object, NA))) {
     design$columns <- NULL
   }
-  new_many("column", summary, new_data_frame(list(column = names)), design, call)
+  new_many(
+    "column",
+    summary,
+    new_data_frame(list(column = names)),
+    design,
+    call
+  )
 }
 
 as_columns <- function(values, name) {
@@ -68,7 +77,10 @@ shared_prototype <- function(values, name) {
   is_whole <- vapply(prototypes, inherits, NA, "integer64")
   if (any(is_whole) && !all(is_whole)) {
     abort(
-      "type", "`", name, "` mixes integer64 columns with others, whose rounding ",
+      "type",
+      "`",
+      name,
+      "` mixes integer64 columns with others, whose rounding ",
       "is judged differently. Fit the two kinds in separate calls."
     )
   }

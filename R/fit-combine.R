@@ -21,22 +21,35 @@
 #' @export
 slrmle_combine <- function(...) {
   pieces <- list(...)
-  if (length(pieces) == 1L && is.list(pieces[[1L]]) && !is.object(pieces[[1L]])) {
+  if (
+    length(pieces) == 1L && is.list(pieces[[1L]]) && !is.object(pieces[[1L]])
+  ) {
     pieces <- pieces[[1L]]
   }
   pieces <- pieces[!vapply(pieces, is.null, NA)]
   if (length(pieces) == 0L) {
     abort("argument", "Give the fits to combine, or one list of them.")
   }
-  class <- if (inherits(pieces[[1L]], "slrmle_many")) "slrmle_many" else "slrmle"
+  class <- if (inherits(pieces[[1L]], "slrmle_many")) {
+    "slrmle_many"
+  } else {
+    "slrmle"
+  }
   pieces <- Map(open_piece, unname(pieces), class, seq_along(pieces))
   design <- common_design(pieces)
-  call <- call("slrmle_combine", as.symbol(paste0("<", count_of(length(pieces), "fit"), ">")))
-  summary <- unlist(lapply(pieces, `[[`, "summary"))
+  call <- call(
+    "slrmle_combine",
+    as.symbol(paste0("<", count_of(length(pieces), "fit"), ">"))
+  )
+  summary <- unlist(lapply(pieces, `[[`, "summary"), use.names = FALSE)
   if (class == "slrmle_many") {
     return(combine_many(pieces, summary, design, call))
   }
-  size <- sum(vapply(pieces, function(fit) fit$size + length(fit$rows$removed), 0))
+  size <- sum(vapply(
+    pieces,
+    function(fit) fit$size + length(fit$rows$removed),
+    0
+  ))
   merged <- cpp_merge_summaries(summary, rep(1L, length(pieces)), 1L)
   fit <- cpp_fit_summary(merged, size, design, call)
   report_degeneracy(fit, allow_empty = TRUE)
@@ -51,7 +64,10 @@ open_piece <- function(piece, class, position) {
   fit <- open_fit(piece, class)
   if (class == "slrmle" && status_of(fit) == "too few rows") {
     abort(
-      "rows", "Fit ", position, " is a window below `min_obs`, which keeps only ",
+      "rows",
+      "Fit ",
+      position,
+      " is a window below `min_obs`, which keeps only ",
       "its count. Roll again with `min_obs = 1`."
     )
   }
@@ -68,7 +84,11 @@ model_traits <- function(design, has_rows) {
   used <- c(1L, design$predictors, design$offsets)
   c(
     list(
-      terms = vapply(frame_expressions(design, "variables")[used], label_of, ""),
+      terms = vapply(
+        frame_expressions(design, "variables")[used],
+        label_of,
+        ""
+      ),
       intercepts = has_intercept(design),
       constants = design$constants,
       "use of weights" = is_weighted(design)
@@ -76,14 +96,21 @@ model_traits <- function(design, has_rows) {
     if (has_rows) {
       list(
         "factor levels" = design$coding[c("levels", "values")],
-        "kinds of column" = lapply(c(design$variables[used], design$inputs, design$columns), scale_of)
+        "kinds of column" = lapply(
+          c(design$variables[used], design$inputs, design$columns),
+          scale_of
+        )
       )
     }
   )
 }
 
 common_design <- function(pieces) {
-  has_rows <- vapply(pieces, function(fit) any(matrix(fit$summary, length(summary_fields))[1L, ] > 0), NA)
+  has_rows <- vapply(
+    pieces,
+    function(fit) any(matrix(fit$summary, length(summary_fields))[1L, ] > 0),
+    NA
+  )
   first <- c(which(has_rows), 1L)[1L]
   design <- pieces[[first]]$design
   expected <- model_traits(design, TRUE)
@@ -123,7 +150,11 @@ combine_many <- function(pieces, summary, design, call) {
   }
   if (kind == "column") {
     count <- nrow(keys[[1L]])
-    merged <- cpp_merge_summaries(summary, rep(seq_len(count), length(keys)), count)
+    merged <- cpp_merge_summaries(
+      summary,
+      rep(seq_len(count), length(keys)),
+      count
+    )
     return(new_many(kind, merged, keys[[1L]], design, call))
   }
   keys <- tryCatch(do.call(vctrs::vec_rbind, keys), error = function(error) {

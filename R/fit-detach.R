@@ -18,7 +18,10 @@ check_callable_later <- function(exprs, design, home) {
   env <- environment(design$formula)
   calls <- unlist(lapply(exprs, calls_in), FALSE, FALSE)
   called <- Filter(is.symbol, lapply(calls, `[[`, 1L))
-  passed <- setdiff(symbols_of(exprs), names(c(design$inputs, design$constants)))
+  passed <- setdiff(
+    symbols_of(exprs),
+    names(c(design$inputs, design$constants))
+  )
   for (name in c(as.character(called), passed)) {
     now <- get0(name, env, mode = "function")
     if (!identical(now, get0(name, home, mode = "function"))) {

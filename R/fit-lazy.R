@@ -15,17 +15,19 @@
 #' term: compute it first with [dplyr::mutate()].
 #'
 #' `NULL` and `NaN` are missing, and `log(0)` and `1 / 0` are infinite, as in R.
-#' Timestamps are read to the microsecond. Integers above 2^53 stay exact as bare
-#' columns, in differences and in comparisons, and are rounded in other terms.
-#' Text in a numeric column of SQLite is an error. A single-precision column
-#' counts as the number that it stores. The engine decides which keys are equal.
+#' Timestamps are read to the microsecond. Integers above 2^53 stay exact as
+#' bare columns, in differences and in comparisons, and are rounded in other
+#' terms. Text in a numeric column of SQLite is an error. A single-precision
+#' column counts as the number that it stores. The engine decides which keys are
+#' equal.
 #'
 #' @section Scans:
 #' The engine sums the rows about the means of the first thousand. Where
 #' cancellation would leave fewer than about twelve digits, as in a very tight
-#' fit or in groups that lie far apart, it scans again about a better line. Every
-#' number in the fit comes from the last scan, so a table that changes gives a
-#' consistent fit or an error. Nothing is written, so read-only access is enough.
+#' fit or in groups that lie far apart, it scans again about a better line.
+#' Every number in the fit comes from the last scan, so a table that changes
+#' gives a consistent fit or an error. Nothing is written, so read-only access
+#' is enough.
 #'
 #' DuckDB compensates its sums. In the other engines, millions of rows that
 #' repeat a few values can round the same way each time, and cost a further two
@@ -45,10 +47,19 @@ NULL
 
 fit_lazy <- function(formula, data, extras, action, call) {
   if (missing_rule(action) == "other") {
-    abort_argument("na.action", "na.omit or na.exclude for a lazy table", action)
+    abort_argument(
+      "na.action",
+      "na.omit or na.exclude for a lazy table",
+      action
+    )
   }
   scan <- scan_lazy(lazy_input(formula, data, extras))
-  fit <- cpp_fit_summary(scan$summary, scan$size, scan$design, without_data(call))
+  fit <- cpp_fit_summary(
+    scan$summary,
+    scan$size,
+    scan$design,
+    without_data(call)
+  )
   report_degeneracy(fit)
   fit
 }
@@ -58,7 +69,9 @@ fit_lazy_groups <- function(formula, data, by, extras, call) {
   keys <- key_columns(setNames(scan$keys, by), by)
   for (name in by) {
     key <- keys[[name]]
-    is_rounded <- is.double(key) && !is.object(key) && anyDuplicated(scan$keys) > 0L &&
+    is_rounded <- is.double(key) &&
+      !is.object(key) &&
+      anyDuplicated(scan$keys) > 0L &&
       any(abs(key) >= 2^53 & is.finite(key))
     if (is_rounded) {
       abort(

@@ -33,10 +33,11 @@ check_has_rows <- function(fit) {
 }
 
 # `names` is in a data frame's internal form, where c(NA, size) means 1:size.
+# Numbers stay numbers until they become names, which R then spells out lazily.
 row_labels <- function(names, size) {
   is_automatic <- is.null(names) ||
     (is.integer(names) && length(names) == 2L && is.na(names[1L]))
-  as.character(if (is_automatic || !length(names)) seq_len(size) else names)
+  if (is_automatic || !length(names)) seq_len(size) else names
 }
 
 abort_changed_rows <- function() {
@@ -106,7 +107,29 @@ omitted_rows <- function(fit, rows) {
   )
 }
 
-padded <- function(values, fit, rows) naresid(omitted_rows(fit, rows), values)
+# naresid(), without spelling out every name. `omitted` numbers rows among those
+# labelled `names`.
+pad_rows <- function(values, omitted, names) {
+  if (!inherits(omitted, "exclude")) {
+    return(values)
+  }
+  if (length(names) != NROW(values) + length(omitted)) {
+    return(naresid(omitted, values))
+  }
+  place <- rep(NA_integer_, length(names))
+  place[-omitted] <- seq_len(NROW(values))
+  result <- take_rows(unname(values), place)
+  if (is.matrix(values)) {
+    dimnames(result) <- list(names, colnames(values))
+  } else if (!is.null(names(values))) {
+    names(result) <- names
+  }
+  result
+}
+
+padded <- function(values, fit, rows) {
+  pad_rows(values, omitted_rows(fit, rows), rows$names)
+}
 
 # Which of the complete rows have positive weight. NULL if all do.
 positive_rows <- function(fit, rows) {

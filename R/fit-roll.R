@@ -50,9 +50,15 @@ slrmle_roll <- function(x, y, width, index = NULL, min_obs = NULL,
   if (is_counted && min_obs > width) {
     abort_argument("min_obs", paste("at most `width`,", width), min_obs)
   }
-  summary <- cpp_summarise_windows(list(x, y, weights, NULL), index, width, min_obs)
+  summary <- cpp_summarise_windows(
+    list(x, y, weights, NULL),
+    index,
+    width,
+    min_obs
+  )
   series <- Find(is.ts, list(y, x))
-  key <- index %||% if (is.null(series)) seq_along(y) else as.vector(time(series))
+  key <- index %||%
+    if (is.null(series)) seq_along(y) else as.vector(time(series))
   design <- vector_design(prototypes_of(list(y = y, x = x)), weights)
   new_many("window", summary, new_data_frame(list(index = key)), design, call)
 }
@@ -71,7 +77,11 @@ as_index <- function(index, y) {
     )
   }
   # The result keeps the index, which data.table could reorder in place.
-  if (is.ts(index) || is.array(index)) as.vector(index) else cpp_duplicate(index)
+  if (is.ts(index) || is.array(index)) {
+    as.vector(index)
+  } else {
+    cpp_duplicate(index)
+  }
 }
 
 as_width <- function(width, index) {
@@ -100,7 +110,9 @@ as_width <- function(width, index) {
 # 0.4 - 0.1 and 0.5 - 0.2 differ as doubles. A row that lies within rounding of
 # the window's open end is left out, so that even steps give even windows.
 index_rounding <- function(index, width) {
-  if (!is.double(index) || inherits(index, "integer64") || length(index) == 0L) {
+  if (
+    !is.double(index) || inherits(index, "integer64") || length(index) == 0L
+  ) {
     return(0)
   }
   size <- max(abs(as.double(index[c(1L, length(index))]))) + width

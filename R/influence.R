@@ -28,8 +28,14 @@ influence_of <- function(model, with_residuals = TRUE) {
   rows <- rows_of(fit)
   omitted <- omitted_rows(fit, rows)
   positive <- positive_rows(fit, rows)
+  shown <- rows$names
   if (!is.null(positive)) {
     omitted <- renumbered(omitted, positive)
+    shown <- shown[replace(
+      rep(TRUE, length(shown)),
+      rows$complete %||% TRUE,
+      positive
+    )]
   }
   rows <- used_rows(fit, rows, positive)
   weights <- row_column(rows, "weights")
@@ -49,8 +55,12 @@ influence_of <- function(model, with_residuals = TRUE) {
     },
     finish = function(values, fill = NULL) {
       names <- only_complete(rows$names, rows)
-      if (is.matrix(values)) rownames(values) <- names else names(values) <- names
-      values <- naresid(omitted, values)
+      if (is.matrix(values)) {
+        rownames(values) <- names
+      } else {
+        names(values) <- names
+      }
+      values <- pad_rows(values, omitted, shown)
       if (!is.null(fill) && inherits(omitted, "exclude")) {
         values[is.na(values) & !is.nan(values)] <- fill
       }
@@ -124,12 +134,22 @@ hatvalues.slrmle <- function(model, infl = NULL, ...) {
 
 #' @rdname slrmle-influence
 #' @export
-rstandard.slrmle <- function(model, infl = NULL, sd = sigma(model), type = c("sd.1", "predictive"), ...) {
+rstandard.slrmle <- function(
+  model,
+  infl = NULL,
+  sd = sigma(model),
+  type = c("sd.1", "predictive"),
+  ...
+) {
   check_no_dots(...)
   type <- choose_one(type, c("sd.1", "predictive"), "type")
   parts <- influence_of(model)
   parts$finish(
-    if (type == "sd.1") standardised(parts, as_sd(sd)) else over_slack(parts$residuals, parts$hat)
+    if (type == "sd.1") {
+      standardised(parts, as_sd(sd))
+    } else {
+      over_slack(parts$residuals, parts$hat)
+    }
   )
 }
 

@@ -84,7 +84,7 @@ abort_text <- function(text, name) {
 }
 
 # Declared levels stand even if one is absent, so that pieces of a data set
-# share a coding. Otherwise only the complete rows count, as in lm().
+# share a coding. Of more than two, only those of complete rows count.
 levels_in_use <- function(values, frame) {
   if (is.logical(values)) {
     return(c("FALSE", "TRUE"))
@@ -92,7 +92,11 @@ levels_in_use <- function(values, frame) {
   if (nlevels(values) == 2L) {
     return(levels(values))
   }
-  found <- unique(values[!is_incomplete(frame)])
+  found <- unique(values)
+  found <- found[!is.na(found)]
+  if (length(found) != 2L) {
+    found <- unique(values[!is_incomplete(frame)])
+  }
   if (length(found) == 0L) {
     # Any two serve: the fit goes on to report that no row is complete.
     return(c("first", "second"))
@@ -104,7 +108,9 @@ check_two_levels <- function(levels, values, name) {
   decimal_comma <- grepl("^ *[-+]?[0-9.]+,[0-9]+ *$", levels, useBytes = TRUE)
   is_number <- reads_as_number(levels)
   mistyped <- if (length(levels) == 2L) {
-    is.character(values) && any((is_number & looks_numeric(levels)) | decimal_comma) && !all(is_number)
+    is.character(values) &&
+      any((is_number & looks_numeric(levels)) | decimal_comma) &&
+      !all(is_number)
   } else {
     any(looks_numeric(levels)) && !(is.factor(values) && all(is_number))
   }
@@ -120,7 +126,10 @@ check_two_levels <- function(levels, values, name) {
   }
   if (length(levels) < 2L) {
     abort(
-      "model", "`", name, "` needs two levels, but its complete rows have only ",
+      "model",
+      "`",
+      name,
+      "` needs two levels, but its complete rows have only ",
       quoted(levels),
       ". Declare both with factor(levels = ), or leave it out."
     )
@@ -139,12 +148,17 @@ predictor_coding <- function(frame, at) {
   }
   check_one_column(values, name)
   levels <- levels_in_use(values, frame)
-  check_two_levels(levels, values, name)
-  pair <- factor(levels, levels, exclude = NULL, ordered = is.ordered(values))
+  if (length(levels) != 2L || is.character(values)) {
+    check_two_levels(levels, values, name)
+  }
   contrast <- (if (nlevels(values) == 2L) attr(values, "contrasts")) %||%
     getOption("contrasts")[[1L + is.ordered(values)]]
-  attr(pair, "contrasts") <- contrast
-  codes <- contrasts(pair)
+  codes <- if (identical(contrast, "contr.treatment")) {
+    matrix(0:1, dimnames = list(NULL, levels[2L]))
+  } else {
+    pair <- factor(levels, levels, exclude = NULL)
+    contrasts(`attr<-`(pair, "contrasts", contrast))
+  }
   list(
     levels = levels, values = as.double(codes[, 1L]),
     suffix = colnames(codes)[1L] %||% "1", contrast = contrast

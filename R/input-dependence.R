@@ -19,7 +19,9 @@ pools_by_name <- function(expr, columns) {
 }
 
 is_elementwise <- function(expr, columns, constants) {
-  numbers <- names(columns)[!vapply(columns, inherits, NA, c("factor", "POSIXt"))]
+  numbers <- names(columns)[
+    !vapply(columns, inherits, NA, c("factor", "POSIXt"))
+  ]
   scalars <- names(constants)[lengths(constants) == 1L]
   all(all.names(expr) %in% c(elementwise_functions, numbers, scalars))
 }
@@ -35,9 +37,12 @@ try_term <- function(expr, values, env) {
 # The rows most likely to be imputed, clipped or otherwise treated specially.
 telling_rows <- function(columns) {
   size <- NROW(columns[[1L]])
-  special <- lapply(Filter(function(v) is.null(dim(v)) && holds_numbers(v), columns), function(v) {
-    c(which.min(v), which.max(v), which.max(is.na(v)))
-  })
+  special <- lapply(
+    Filter(function(v) is.null(dim(v)) && holds_numbers(v), columns),
+    function(v) {
+      c(which.min(v), which.max(v), which.max(is.na(v)))
+    }
+  )
   unique(c(round(seq(1, size, length.out = min(size, 3L))), unlist(special)))
 }
 
@@ -61,18 +66,28 @@ differs_alone <- function(expr, columns, constants, env) {
 # A difference of times takes its units from the smallest one, and
 # as.numeric() then forgets which they were.
 forgets_units <- function(expr, columns, constants, env) {
+  if (!any(c("-", "difftime") %in% all.names(expr))) {
+    return(FALSE)
+  }
   values <- c(lapply(columns, take_rows, 1L), constants)
-  is_duration <- function(call) inherits(try_term(call, values, env), "difftime")
+  is_duration <- function(call) {
+    inherits(try_term(call, values, env), "difftime")
+  }
   picks_units <- function(call) {
     function_name(call) %in% c("-", "difftime") && is_duration(call) &&
       any(vapply(as.list(call)[2:3], function(operand) {
-        function_name(call) == "difftime" || inherits(try_term(operand, values, env), "POSIXt")
+        function_name(call) == "difftime" ||
+          inherits(try_term(operand, values, env), "POSIXt")
       }, NA))
   }
   calls <- calls_in(expr)
   names_units <- function(call) "units" %in% names(call) || length(call) > 3L
   !any(vapply(calls, names_units, NA)) &&
-    any(vapply(Filter(function(call) length(call) == 3L, calls), picks_units, NA)) &&
+    any(vapply(
+      Filter(function(call) length(call) == 3L, calls),
+      picks_units,
+      NA
+    )) &&
     !is_duration(expr)
 }
 
@@ -91,25 +106,29 @@ uses_other_rows <- function(expr, columns, constants, env) {
 
 # The unstable and the pooled terms: see new_design().
 find_dependent_terms <- function(design, extras, columns, constants) {
-  used <- c(1L, design$predictors, design$offsets)
-  variables <- frame_expressions(design, "variables")[used]
-  replayed <- frame_expressions(design, "predvars")[used]
-  # model.frame() rewrites scale(x) with its centre and scale, so only the
-  # argument is left to examine. A term of no column, as 1:10, is a position.
-  is_rewritten <- !mapply(identical, variables, replayed)
-  is_unstable <- mapply(function(expr, rewritten) {
-    !any(symbols_of(expr) %in% names(columns)) || uses_other_rows(
-      if (rewritten) expr[[2L]] else expr, columns, constants,
-      environment(design$formula)
-    )
-  }, variables, is_rewritten)
-  pooling <- Filter(
-    function(expr) pools_by_name(expr, names(columns)),
-    extras[c("subset", "weights")]
-  )
-  labels <- function(exprs) vapply(exprs, label_of, "", USE.NAMES = FALSE)
-  list(
-    unstable = labels(variables[is_unstable & used != 1L]),
-    pooled = labels(c(variables[is_unstable | is_rewritten], pooling))
-  )
+  variables <- frame_expressions(design, "variables")
+  replayed <- frame_expressions(design, "predvars")
+  found <- list(unstable = character(), pooled = character())
+  for (at in c(1L, design$predictors, design$offsets)) {
+    expr <- variables[[at]]
+    # model.frame() rewrites scale(x) with its centre and scale, so only the
+    # argument is left to examine. A term of no column, as 1:10, is a position.
+    is_rewritten <- !identical(expr, replayed[[at]])
+    is_unstable <- !any(symbols_of(expr) %in% names(columns)) ||
+      uses_other_rows(
+        if (is_rewritten) expr[[2L]] else expr,
+        columns,
+        constants,
+        environment(design$formula)
+      )
+    label <- if (is_unstable || is_rewritten) label_of(expr)
+    found$unstable <- c(found$unstable, if (is_unstable && at > 1L) label)
+    found$pooled <- c(found$pooled, label)
+  }
+  for (expr in extras[c("subset", "weights")]) {
+    if (is.call(expr) && pools_by_name(expr, names(columns))) {
+      found$pooled <- c(found$pooled, label_of(expr))
+    }
+  }
+  found
 }

@@ -32,8 +32,12 @@ ranked_grouping <- function(key) {
   example <- integer(max(ranks, 0L))
   example[ranks] <- seq_along(ranks)
   list(
-    keys = slice_key(distinct, example), codes = found$codes, first = 1L,
-    last_slot = length(ranks), fit_of_slot = c(ranks, 0L), fits = length(example)
+    keys = slice_key(distinct, example),
+    codes = found$codes,
+    first = 1L,
+    last_slot = length(ranks),
+    fit_of_slot = c(ranks, 0L),
+    fits = length(example)
   )
 }
 
@@ -97,14 +101,31 @@ key_columns <- function(data, by) {
 
 # Text is how a console user writes any key.
 parse_key <- function(text, key) {
-  parsed <- suppressWarnings(switch(kind_of(key),
-    POSIXct = do.call(c, lapply(text, as.POSIXct, tz = attr(key, "tzone")[1L] %||% "", optional = TRUE)),
+  parsed <- suppressWarnings(switch(
+    kind_of(key),
+    POSIXct = do.call(
+      c,
+      lapply(
+        text,
+        as.POSIXct,
+        tz = attr(key, "tzone")[1L] %||% "",
+        optional = TRUE
+      )
+    ),
     Date = as.Date(text, optional = TRUE),
-    numeric = if (inherits(key, "integer64")) bit64::as.integer64(text) else as.numeric(iconv(text, to = "ASCII", sub = "?")),
+    numeric = if (inherits(key, "integer64")) {
+      bit64::as.integer64(text)
+    } else {
+      as.numeric(iconv(text, to = "ASCII", sub = "?"))
+    },
     return(list(text, as.character(key)))
   ))
   # Text that is no such value must not find the group of missing keys.
-  if (anyNA(parsed[!is.na(text)])) list(text, as.character(key)) else list(parsed, key)
+  if (anyNA(parsed[!is.na(text)])) {
+    list(text, as.character(key))
+  } else {
+    list(parsed, key)
+  }
 }
 
 # `values` and `key` in one type that compares them.
@@ -116,19 +137,34 @@ comparable_keys <- function(values, key, name) {
   if (all(vapply(pair, inherits, NA, "Date"))) {
     pair <- lapply(pair, as.double)
   }
-  pair <- tryCatch(do.call(vctrs::vec_cast_common, pair), error = function(error) {
-    abort(
-      "type", "The key `", name, "` was ", class(key)[1L], " in the fit, ",
-      "but is ", class(values)[1L], " here. Convert it."
-    )
-  })
+  pair <- tryCatch(
+    do.call(vctrs::vec_cast_common, pair),
+    error = function(error) {
+      abort(
+        "type",
+        "The key `",
+        name,
+        "` was ",
+        class(key)[1L],
+        " in the fit, ",
+        "but is ",
+        class(values)[1L],
+        " here. Convert it."
+      )
+    }
+  )
   # NaN and NA are one group.
-  lapply(pair, function(key) if (is.double(key) && anyNA(key)) replace(key, is.na(key), NA) else key)
+  lapply(pair, function(key) {
+    if (is.double(key) && anyNA(key)) replace(key, is.na(key), NA) else key
+  })
 }
 
 # The fit of each row of `wanted`, a list of keys, or NA.
 match_keys <- function(wanted, keys) {
-  pairs <- setNames(Map(comparable_keys, wanted, keys, names(keys)), names(keys))
+  pairs <- setNames(
+    Map(comparable_keys, wanted, keys, names(keys)),
+    names(keys)
+  )
   side <- function(i) new_data_frame(lapply(pairs, `[[`, i))
   vctrs::vec_match(side(1L), side(2L))
 }

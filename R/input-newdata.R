@@ -36,7 +36,9 @@ conform <- function(values, prototype, name) {
     units(values) <- units(prototype)
   } else if (inherits(values, "POSIXct")) {
     attr(values, "tzone") <- attr(prototype, "tzone")
-  } else if (inherits(values, "integer64") && !inherits(prototype, "integer64")) {
+  } else if (
+    inherits(values, "integer64") && !inherits(prototype, "integer64")
+  ) {
     values <- as.double(values)
   } else if (nlevels(prototype) > 0L) {
     check_levels(values, levels(prototype), name)
@@ -50,9 +52,13 @@ conform <- function(values, prototype, name) {
 check_replayable <- function(design) {
   if (length(design$unstable)) {
     abort(
-      "term", "The term ", ticked(design$unstable), " depends on rows other ",
+      "term",
+      "The term ",
+      ticked(design$unstable),
+      " depends on rows other ",
       "than its own, so new rows cannot reproduce it. Compute it as a column ",
-      "before fitting, centre with scale(x), or give a time difference its units."
+      "before fitting, centre with scale(x), or give a time difference its ",
+      "units."
     )
   }
 }

@@ -1,11 +1,60 @@
 # Finds what a formula's terms read: columns, or constants.
 
 elementwise_functions <- c(
-  "(", "I", "offset", "+", "-", "*", "/", "^", "%%", "%/%", "<", "<=", ">",
-  ">=", "==", "!=", "!", "&", "|", "abs", "sign", "sqrt", "exp", "expm1", "log",
-  "log2", "log10", "log1p", "sin", "cos", "tan", "asin", "acos", "atan", "sinh",
-  "cosh", "tanh", "floor", "ceiling", "round", "trunc", "pmin", "pmax",
-  "ifelse", "is.na", "as.numeric", "as.double", "as.integer"
+  "(",
+  "I",
+  "offset",
+  "+",
+  "-",
+  "*",
+  "/",
+  "^",
+  "%%",
+  "%/%",
+  "<",
+  "<=",
+  ">",
+  ">=",
+  "==",
+  "!=",
+  "!",
+  "&",
+  "|",
+  "abs",
+  "sign",
+  "sqrt",
+  "exp",
+  "expm1",
+  "log",
+  "log2",
+  "log10",
+  "log1p",
+  "sin",
+  "cos",
+  "tan",
+  "asin",
+  "acos",
+  "atan",
+  "sinh",
+  "cosh",
+  "tanh",
+  "floor",
+  "ceiling",
+  "round",
+  "trunc",
+  "pmin",
+  "pmax",
+  "ifelse",
+  "is.na",
+  "as.numeric",
+  "as.double",
+  "as.integer",
+  "plogis",
+  "qlogis",
+  "pnorm",
+  "qnorm",
+  "asinh",
+  "atanh"
 )
 
 function_name <- function(call) {
@@ -70,7 +119,8 @@ is_per_row <- function(found, data, size, variables, env) {
   }
   bare <- as.character(Filter(is.symbol, variables))
   is_certain <- in_table | names(found) %in% bare
-  per_row <- is_certain | (vapply(found, NROW, 0) == size & (size > 1L || !is_table))
+  per_row <- is_certain |
+    (vapply(found, NROW, 0) == size & (size > 1L || !is_table))
   # The size may be a coincidence, as for the `cars` of x - mean(cars$speed).
   # A value is a constant if its terms give one result for one row of the rest.
   for (at in which(per_row & !is_certain & size > 1L)) {
@@ -82,7 +132,10 @@ is_per_row <- function(found, data, size, variables, env) {
       !all(all.names(expr) %in% c(elementwise_functions, names(found))) &&
         length(try_term(expr, one_row(), env)) == 1L
     }
-    uses <- Filter(function(expr) names(found)[at] %in% symbols_of(expr), variables)
+    uses <- Filter(
+      function(expr) names(found)[at] %in% symbols_of(expr),
+      variables
+    )
     per_row[at] <- length(uses) == 0L || !all(vapply(uses, gives_one, NA))
   }
   per_row
@@ -94,14 +147,23 @@ describe_terms <- function(design, extras, found, data, size) {
     design$offset <- extras$offset
   }
   variables <- frame_expressions(design, "variables")
-  per_row <- is_per_row(found, data, size, variables, environment(design$formula))
+  per_row <- is_per_row(
+    found,
+    data,
+    size,
+    variables,
+    environment(design$formula)
+  )
   columns <- found[per_row]
   constants <- found[!per_row]
   right <- symbols_of(variables[c(design$predictors, design$offsets)])
   design$inputs <- prototypes_of(columns[names(columns) %in% right])
   # as.numeric(f) depends on the levels that f was declared with.
   within_terms <- symbols_of(Filter(is.call, variables))
-  for (name in intersect(within_terms, names(Filter(is.factor, design$inputs)))) {
+  for (name in intersect(
+    within_terms,
+    names(Filter(is.factor, design$inputs))
+  )) {
     design$inputs[[name]] <- columns[[name]][0L]
   }
   if (length(constants)) {
@@ -123,10 +185,33 @@ check_integer64_terms <- function(exprs, found, env) {
     return(invisible())
   }
   safe <- c(
-    "list", "(", "I", "offset", "/", "<", "<=", ">", ">=", "==", "!=", "abs", "sqrt",
-    "log", "log2", "log10", "is.na", "as.numeric", "as.double", "factor", "mean", "min", "max"
+    "list",
+    "(",
+    "I",
+    "offset",
+    "/",
+    "<",
+    "<=",
+    ">",
+    ">=",
+    "==",
+    "!=",
+    "abs",
+    "sqrt",
+    "log",
+    "log2",
+    "log10",
+    "is.na",
+    "as.numeric",
+    "as.double",
+    "factor",
+    "mean",
+    "min",
+    "max"
   )
-  is_whole <- function(value) !is.double(value) || all(value == round(value), na.rm = TRUE)
+  is_whole <- function(value) {
+    !is.double(value) || all(value == round(value), na.rm = TRUE)
+  }
   for (call in calls_in(exprs)) {
     name <- function_name(call)
     if (name %in% safe) next
@@ -134,7 +219,10 @@ check_integer64_terms <- function(exprs, found, env) {
     is_exact <- name %in% c("+", "-") && all(vapply(operands, is_whole, NA))
     if (!is_exact && any(vapply(operands, inherits, NA, "integer64"))) {
       abort(
-        "term", "`", label_of(call), "` would be computed wrongly on integer64 ",
+        "term",
+        "`",
+        label_of(call),
+        "` would be computed wrongly on integer64 ",
         "values. Wrap them in as.numeric(), after subtracting any large origin."
       )
     }

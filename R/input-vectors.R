@@ -62,7 +62,12 @@ vector_input <- function(x, y, weights) {
   check_numbers(frame$y, "y")
   coding <- predictor_coding(frame, 2L)
   list(
-    design = new_design(plain_design$formula, prototypes_of(frame), "x", coding),
+    design = new_design(
+      plain_design$formula,
+      prototypes_of(frame),
+      "x",
+      coding
+    ),
     rows = list(frame = frame, names = names(frame$y))
   )
 }

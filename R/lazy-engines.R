@@ -17,27 +17,13 @@
 # compensated   whether that sum's error is independent of the number of rows
 # joins_null    whether a join that matches NULL keys is still a hash join
 
-is_lazy <- function(data) {
-  inherits(data, c(
-    "tbl_lazy", "Dataset", "ArrowTabular", "arrow_dplyr_query", "RecordBatchReader"
-  ))
-}
-
-column_names <- function(data) {
-  if (inherits(data, "tbl_lazy")) {
-    need_package("dbplyr", "A database table")
-    return(as.character(dplyr::tbl_vars(data)))
-  }
-  names(data)
-}
-
-applying <- function(name) function(...) as.call(list(as.symbol(name), ...))
-
 no_rows <- function(table) fetch(utils::head(table, 0L))
 
 plain_sum <- function(value) call("sum", value, na.rm = TRUE)
 
-sql_cast <- function(value, type) call("CAST", call("%AS%", value, dbplyr::sql(type)))
+sql_cast <- function(value, type) {
+  call("CAST", call("%AS%", value, dbplyr::sql(type)))
+}
 
 sql_engine <- function(type, ...) {
   double <- function(value) sql_cast(value, type)
@@ -94,12 +80,16 @@ spark_engine <- function() {
     BooleanType = logical(), StringType = character(), LongType = integer()
   )
   prototype_of_field <- function(field) {
-    is_number <- grepl("^(Byte|Short|Integer|Float|Double|Decimal)Type", field$type)
+    is_number <- grepl(
+      "^(Byte|Short|Integer|Float|Double|Decimal)Type",
+      field$type
+    )
     prototypes[[field$type]] %||% if (is_number) numeric() else raw()
   }
   sql_engine(
     "DOUBLE",
-    seconds = counting("UNIX_MICROS", 1000000L), days = counting("UNIX_DATE", 1L),
+    seconds = counting("UNIX_MICROS", 1000000L),
+    days = counting("UNIX_DATE", 1L),
     prototype = function(table) {
       new_data_frame(lapply(sparklyr::sdf_schema(table), prototype_of_field))
     },
@@ -117,10 +107,18 @@ sqlite_engine <- function() {
   sql_engine(
     "REAL",
     number = function(value) {
-      dbplyr::sql(paste0("(", sub("Inf", "9e999", sprintf("%.17e", value)), ")"))
+      dbplyr::sql(paste0(
+        "(",
+        sub("Inf", "9e999", sprintf("%.17e", value)),
+        ")"
+      ))
     },
     log = function(value) op("/", call("LOG", value), quote(LOG(EXP(1L)))),
-    prototype = sqlite_prototype, seconds = real, days = real, known = identity, joins_null = TRUE,
+    prototype = sqlite_prototype,
+    seconds = real,
+    days = real,
+    known = identity,
+    joins_null = TRUE,
     untyped = TRUE
   )
 }
@@ -130,9 +128,21 @@ sqlite_prototype <- function(table) {
   prototype <- no_rows(table)
   for (name in names(Filter(is.logical, prototype))) {
     column <- as.symbol(name)
-    first <- utils::head(verb("filter", table, list(op("!", call("is.na", column)))), 1L)
-    type <- fetch(verb("transmute", first, list(type = call("TYPEOF", column))))$type
-    prototype[[name]] <- switch(c(type, "real")[1L], text = character(), integer = integer(), numeric())
+    first <- utils::head(
+      verb("filter", table, list(op("!", call("is.na", column)))),
+      1L
+    )
+    type <- fetch(verb(
+      "transmute",
+      first,
+      list(type = call("TYPEOF", column))
+    ))$type
+    prototype[[name]] <- switch(
+      c(type, "real")[1L],
+      text = character(),
+      integer = integer(),
+      numeric()
+    )
   }
   prototype
 }
@@ -151,16 +161,25 @@ arrow_engine <- function() {
     },
     days = function(column) ticks(column, arrow::date32(), arrow::int32()),
     # An empty result has lost its factor levels.
-    prototype = function(table) fetch(utils::head(table, 1L))[0L, , drop = FALSE],
+    prototype = function(table) {
+      fetch(utils::head(table, 1L))[0L, , drop = FALSE]
+    },
     string = identity,
     known = identity,
     comparable = function(value) when(call("!", call("is.na", value)), value),
     # Arrow evaluates every branch of a test, and its checked functions stop at
     # the first row outside their domain. The unchecked ones behave as R's do.
     native = c(
-      "/" = "arrow_divide", "^" = "arrow_power", sqrt = "arrow_sqrt",
-      sin = "arrow_sin", cos = "arrow_cos", tan = "arrow_tan",
-      floor = "arrow_floor", ceiling = "arrow_ceil", ln = "arrow_ln", exp = "exp"
+      "/" = "arrow_divide",
+      "^" = "arrow_power",
+      sqrt = "arrow_sqrt",
+      sin = "arrow_sin",
+      cos = "arrow_cos",
+      tan = "arrow_tan",
+      floor = "arrow_floor",
+      ceiling = "arrow_ceil",
+      ln = "arrow_ln",
+      exp = "exp"
     ),
     text = applying("as.character"),
     log = applying("arrow_ln"),
@@ -181,7 +200,8 @@ engine_of <- function(data) {
   if (!inherits(data, "tbl_lazy")) {
     if (is_stream(data)) {
       abort(
-        "engine", "`data` is a stream, which can be read only once. Open it as ",
+        "engine",
+        "`data` is a stream, which can be read only once. Open it as ",
         "a dataset, or fit each batch and use slrmle_combine()."
       )
     }
@@ -202,34 +222,3 @@ engine_of <- function(data) {
   }
   engines[[at[1L]]]()
 }
-
-# when(condition, value, condition, value, ...), and NULL where none holds.
-when <- function(...) {
-  parts <- list(...)
-  odd <- seq(1L, length(parts), by = 2L)
-  as.call(c(quote(case_when), Map(applying("~"), parts[odd], parts[odd + 1L])))
-}
-
-# dbplyr writes operators as they come, so each needs its own brackets.
-op <- function(name, ...) call("(", as.call(list(as.symbol(name), ...)))
-
-# Applies a dplyr verb to a list of expressions.
-verb <- function(name, table, exprs) {
-  eval(as.call(c(call("::", quote(dplyr), as.symbol(name)), quote(table), exprs)))
-}
-
-# Makes the engine's failure one clear error.
-querying <- function(code) {
-  tryCatch(code, error = function(error) {
-    if (inherits(error, "slrmle_error")) {
-      stop(error)
-    }
-    abort(
-      "query", "The engine could not run the query. It said: ", conditionMessage(error),
-      "\nCheck that the connection is open, that the table exists, and that no ",
-      "term overflows."
-    )
-  })
-}
-
-fetch <- function(query) querying(as.data.frame(dplyr::collect(query)))

@@ -9,7 +9,10 @@ lazy_source <- function(data, exprs, by, env) {
   }
   # Everything after this selection sees only the package's own names.
   names <- union(used, by)
-  symbols <- lapply(setNames(paste0("column_", seq_along(names)), names), as.symbol)
+  symbols <- lapply(
+    setNames(paste0("column_", seq_along(names)), names),
+    as.symbol
+  )
   selection <- setNames(match(names, column_names(data)), as.character(symbols))
   if (inherits(data, "arrow_dplyr_query")) {
     # Otherwise an earlier arrange() would apply to the sums.
@@ -18,7 +21,11 @@ lazy_source <- function(data, exprs, by, env) {
   table <- verb("select", dplyr::ungroup(data), as.list(selection))
   prototype <- setNames(querying(engine$prototype(table)), names)
   source <- list(
-    engine = engine, table = table, symbols = symbols, prototype = prototype, env = env
+    engine = engine,
+    table = table,
+    symbols = symbols,
+    prototype = prototype,
+    env = env
   )
   if (isTRUE(engine$untyped)) {
     check_no_text(source, used)
@@ -54,7 +61,11 @@ lazy_levels <- function(source, name, others) {
   if (length(declared) == 2L) {
     return(declared)
   }
-  values <- if (length(declared)) factor(found, declared) else as.character(found)
+  values <- if (length(declared)) {
+    factor(found, declared)
+  } else {
+    as.character(found)
+  }
   predictor_coding(setNames(list(values), name), 1L)$levels
 }
 
@@ -62,7 +73,12 @@ coded_number <- function(expr, coding, source) {
   n <- source$engine$number
   if (identical(kind_in(expr, source), "logical")) {
     test <- translate_term(expr, source, as_condition)
-    return(when(op("!", test), n(coding$values[1L]), test, n(coding$values[2L])))
+    return(when(
+      op("!", test),
+      n(coding$values[1L]),
+      test,
+      n(coding$values[2L])
+    ))
   }
   text <- as_text(expr, source)
   is_level <- function(i) op("==", text, source$engine$string(coding$levels[i]))
@@ -78,18 +94,34 @@ lazy_input <- function(formula, data, extras, by = NULL) {
   formula <- expand_dot(formula, column_names(data))
   terms <- explaining(terms(formula))
   check_one_term(terms)
-  variables <- c(as.list(attr(terms, "variables"))[-1L], extras$weights, extras$offset)
-  source <- lazy_source(data, c(variables, extras$subset), by, environment(formula))
+  variables <- c(
+    as.list(attr(terms, "variables"))[-1L],
+    extras$weights,
+    extras$offset
+  )
+  source <- lazy_source(
+    data,
+    c(variables, extras$subset),
+    by,
+    environment(formula)
+  )
   if (!is.null(extras$subset)) {
     # SQLite stores a logical column as numbers.
-    is_flag <- isTRUE(source$engine$untyped) && reads_columns(extras$subset, source)
-    if (translate_term(extras$subset, source, kind_in) != "logical" && !is_flag) {
-      abort("argument", "`subset` must be a condition: a lazy table has no row numbers.")
+    is_flag <- isTRUE(source$engine$untyped) &&
+      reads_columns(extras$subset, source)
+    if (
+      translate_term(extras$subset, source, kind_in) != "logical" && !is_flag
+    ) {
+      abort(
+        "argument",
+        "`subset` must be a condition: a lazy table has no row numbers."
+      )
     }
     test <- translate_term(extras$subset, source, as_condition)
     source$table <- verb("filter", source$table, list(test))
   }
-  is_text <- vapply(variables, is_text_column, NA, source) & seq_along(variables) > 1L
+  is_text <- vapply(variables, is_text_column, NA, source) &
+    seq_along(variables) > 1L
   numbers <- vector("list", length(variables))
   numbers[!is_text] <- lapply(variables[!is_text], translate_term, source)
   for (expr in variables[is_text]) {
@@ -99,22 +131,40 @@ lazy_input <- function(formula, data, extras, by = NULL) {
       factor(levels = levels, ordered = is.ordered(source$prototype[[name]]))
   }
   extras["subset"] <- list(NULL)
-  design <- detached_design(formula_input(formula, source$prototype, extras, "na.omit")$design)
+  design <- detached_design(
+    formula_input(formula, source$prototype, extras, "na.omit")$design
+  )
   if (!is.null(design$coding)) {
     at <- design$predictors
     numbers[[at]] <- coded_number(variables[[at]], design$coding, source)
   }
-  c(source, lazy_columns(numbers, variables, design, source), list(design = design, by = by))
+  c(
+    source,
+    lazy_columns(numbers, variables, design, source),
+    list(design = design, by = by)
+  )
 }
 
 # `numbers` and `variables` are in the order of the model frame.
 lazy_columns <- function(numbers, variables, design, source) {
-  joined <- function(at, name) Reduce(function(a, b) op(name, a, b), numbers[at])
+  joined <- function(at, name) {
+    Reduce(function(a, b) op(name, a, b), numbers[at])
+  }
   weights <- which(names(design$variables) == "(weights)")
-  known <- function(value, parts) if (parts > 1L) source$engine$known(value) else value
+  known <- function(value, parts) {
+    if (parts > 1L) source$engine$known(value) else value
+  }
   y <- known(joined(c(1L, design$offsets), "-"), 1L + length(design$offsets))
-  for (at in seq_along(numbers)[-c(1L, design$predictors, design$offsets, weights)]) {
-    y <- when(op("!", call("is.na", numbers[[at]] %||% as_text(variables[[at]], source))), y)
+  for (at in seq_along(numbers)[
+    -c(1L, design$predictors, design$offsets, weights)
+  ]) {
+    y <- when(
+      op(
+        "!",
+        call("is.na", numbers[[at]] %||% as_text(variables[[at]], source))
+      ),
+      y
+    )
   }
   bare <- function(at) {
     if (length(at) == 1L) bare_column(variables[[at]], source)

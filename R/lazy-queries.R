@@ -7,16 +7,29 @@ key_names <- function(input) sprintf("key_%d", seq_along(input$by))
 lazy_rows <- function(input) {
   columns <- input$columns[lengths(input$columns) > 0L]
   for (name in input$wide) {
-    columns[[paste0("rest_", name)]] <- remainder_of(input$bare[[name]], input$engine)
+    columns[[paste0("rest_", name)]] <- remainder_of(
+      input$bare[[name]],
+      input$engine
+    )
   }
   keys <- setNames(input$symbols[input$by], key_names(input))
-  rows <- verb("transmute", input$table, c(keys, setNames(columns, paste0("raw_", names(columns)))))
+  rows <- verb(
+    "transmute",
+    input$table,
+    c(keys, setNames(columns, paste0("raw_", names(columns))))
+  )
   usable <- quote(!is.na(raw_x) & !is.na(raw_y))
   if (!is.null(columns$w)) {
     usable <- op("&", usable, is_nonzero(quote(raw_w), input$engine))
   }
-  masked <- lapply(paste0("raw_", names(columns)), function(name) when(usable, as.symbol(name)))
-  verb("transmute", rows, c(as_symbols(names(keys)), setNames(masked, names(columns))))
+  masked <- lapply(paste0("raw_", names(columns)), function(name) {
+    when(usable, as.symbol(name))
+  })
+  verb(
+    "transmute",
+    rows,
+    c(as_symbols(names(keys)), setNames(masked, names(columns)))
+  )
 }
 
 # The same for two bare columns without any test, which takes a third off the
@@ -50,10 +63,14 @@ aggregates_of <- function(input) {
     list(
       size = quote(n()),
       n = engine$count(quote(x)),
-      x_min = extreme("min", quote(x)), x_max = extreme("max", quote(x)),
+      x_min = extreme("min", quote(x)),
+      x_max = extreme("max", quote(x)),
       y_size = extreme("max", quote(abs(y))),
-      dx = total("row_dx"), r = total("row_r"), dx_dx = total("row_dx", "row_dx"),
-      dx_r = total("row_dx", "row_r"), r_r = total("row_r", "row_r")
+      dx = total("row_dx"),
+      r = total("row_r"),
+      dx_dx = total("row_dx", "row_dx"),
+      dx_r = total("row_dx", "row_r"),
+      r_r = total("row_r", "row_r")
     ),
     unlist(lapply(sprintf("rest_%s", input$wide), function(name) {
       ends <- lapply(c("min", "max"), extreme, as.symbol(name))
@@ -61,7 +78,8 @@ aggregates_of <- function(input) {
     })),
     if (is_weighted) {
       list(
-        weight = total(), least_weight = extreme("min", quote(w)),
+        weight = total(),
+        least_weight = extreme("min", quote(w)),
         log_weight = engine$sum(engine$log(quote(abs(w))))
       )
     }
@@ -72,15 +90,25 @@ aggregates_of <- function(input) {
 sums_about <- function(rows, input, pivot, keys) {
   distance <- function(name, from) {
     gap <- op("-", as.symbol(name), from)
-    if (name %in% input$wide) op("+", gap, as.symbol(paste0("rest_", name))) else gap
+    if (name %in% input$wide) {
+      op("+", gap, as.symbol(paste0("rest_", name)))
+    } else {
+      gap
+    }
   }
   rows <- verb("mutate", rows, list(row_dx = distance("x", pivot[[1L]])))
   rise <- distance("y", pivot[[2L]])
-  rows <- verb("mutate", rows, list(row_r = op("-", rise, op("*", pivot[[3L]], quote(row_dx)))))
+  rows <- verb(
+    "mutate",
+    rows,
+    list(row_r = op("-", rise, op("*", pivot[[3L]], quote(row_dx))))
+  )
   is_literal <- !is.symbol(pivot[[1L]])
   groups <- as_symbols(c(keys, if (!is_literal) pivot_names))
   sums <- verb(
-    "summarise", verb("group_by", rows, groups), c(aggregates_of(input), .groups = "drop")
+    "summarise",
+    verb("group_by", rows, groups),
+    c(aggregates_of(input), .groups = "drop")
   )
   # The engine reports the pivot as it read it.
   if (is_literal) verb("mutate", sums, setNames(pivot, pivot_names)) else sums
@@ -93,18 +121,20 @@ next_pivots <- function(sums, input, keys) {
   n <- input$engine$number
   weight <- if (is.null(input$columns$w)) quote(n) else quote(weight)
   sums <- verb("filter", sums, list(op(">", weight, n(0))))
+  has_digits <- op(">", quote(sxx), op("*", n(1e-10), quote(dx_dx)))
+  turned <- quote(pivot_slope + (dx_r - dx * mean_r) / sxx)
   steps <- list(
-    list(mean_dx = op("/", quote(dx), weight), mean_r = op("/", quote(r), weight)),
-    alist(sxx = dx_dx - dx * mean_dx, next_x = pivot_x + mean_dx),
-    list(next_slope = call(
-      "coalesce",
-      when(
-        op(">", quote(sxx), op("*", n(1e-10), quote(dx_dx))),
-        quote(pivot_slope + (dx_r - dx * mean_r) / sxx)
-      ), n(0)
-    )),
-    alist(next_y = pivot_y + (mean_r + pivot_slope * mean_dx +
-      next_slope * ((next_x - pivot_x) - mean_dx)))
+    list(
+      mean_dx = op("/", quote(dx), weight),
+      mean_r = op("/", quote(r), weight)
+    ),
+    list(sxx = quote(dx_dx - dx * mean_dx), next_x = quote(pivot_x + mean_dx)),
+    list(
+      next_slope = call("coalesce", when(has_digits, turned), n(0)),
+      rise = quote(mean_r + pivot_slope * mean_dx),
+      rounding = quote((next_x - pivot_x) - mean_dx)
+    ),
+    list(next_y = quote(pivot_y + (rise + next_slope * rounding)))
   )
   for (step in steps) {
     sums <- verb("mutate", sums, step)
@@ -135,7 +165,11 @@ group_sums <- function(rows, input, pivot, depth) {
   joinable <- with_join_keys(rows, input)
   on <- joinable$on
   sums <- sums_about(joinable$rows, input, pivot, on)
-  own <- Map(applying("coalesce"), as_symbols(c("next_x", "next_y", "next_slope")), pivot)
+  own <- Map(
+    applying("coalesce"),
+    as_symbols(c("next_x", "next_y", "next_slope")),
+    pivot
+  )
   for (round in seq_len(depth)) {
     joined <- dplyr::left_join(
       joinable$rows, next_pivots(sums, input, on),

@@ -21,15 +21,26 @@ read_sums <- function(table, input) {
   sums <- vapply(sum_names, function(name) {
     rep_len(as.double(table[[name]] %||% defaults[[name]]), size)
   }, numeric(size))
-  sums <- matrix(sums, size, length(sum_names), dimnames = list(NULL, sum_names))
+  sums <- matrix(
+    sums,
+    size,
+    length(sum_names),
+    dimnames = list(NULL, sum_names)
+  )
   sums[is.na(sums[, "n"]), "n"] <- 0
   # A plain sum of n terms is good to about sqrt(n) roundings, and what is left
   # of twelve digits may go to cancellation.
-  roundings <- if (input$engine$compensated) rep(4, size) else sqrt(sums[, "n"] + 16)
+  roundings <- if (input$engine$compensated) {
+    rep(4, size)
+  } else {
+    sqrt(sums[, "n"] + 16)
+  }
   loss <- pmax(8, 1e-12 / (.Machine$double.eps * roundings))
   remainders <- remainder_ranges(table)
   # Integers that differ must not pass for a constant x.
-  is_hidden <- which(sums[, "x_min"] == sums[, "x_max"] & remainders$x_min < remainders$x_max)
+  is_hidden <- which(
+    sums[, "x_min"] == sums[, "x_max"] & remainders$x_min < remainders$x_max
+  )
   sums[is_hidden, "x_max"] <- sums[is_hidden, "x_max"] + 2048
   c(cpp_summarise_sums(sums, loss), list(
     sums = sums, size = sum(as.double(table$size)),
@@ -43,7 +54,9 @@ read_sums <- function(table, input) {
 
 remainder_ranges <- function(table) {
   names <- c("x_min", "x_max", "y_min", "y_max")
-  lapply(setNames(nm = names), function(name) table[[paste0("rest_", name)]] %||% 0)
+  lapply(setNames(nm = names), function(name) {
+    table[[paste0("rest_", name)]] %||% 0
+  })
 }
 
 as_literals <- function(pivot, input) {
@@ -52,14 +65,18 @@ as_literals <- function(pivot, input) {
 
 # The means of the first rows are usually close enough to settle the first scan.
 sampled_pivot <- function(rows) {
-  means <- alist(x_mean = mean(x, na.rm = TRUE), y_mean = mean(y, na.rm = TRUE))
+  means <- lapply(as_symbols(c(x_mean = "x", y_mean = "y")), function(column) {
+    call("mean", column, na.rm = TRUE)
+  })
   means <- fetch(verb("summarise", utils::head(rows, sampled_rows), means))
   c(as.double(means$x_mean), as.double(means$y_mean), 0)
 }
 
 settled_scan <- function(input, progress) {
   untested <- untested_rows(input)
-  scan <- if (!is.null(untested)) scan_rows(untested, input, progress, finite_only = TRUE)
+  scan <- if (!is.null(untested)) {
+    scan_rows(untested, input, progress, finite_only = TRUE)
+  }
   scan %||% scan_rows(lazy_rows(input), input, progress)
 }
 
@@ -76,17 +93,24 @@ scan_rows <- function(rows, input, progress, finite_only = FALSE) {
   }
   is_grouped <- length(input$by) > 0L
   for (query in seq_len(most_queries)) {
-    progress(if (query == 1L) "scanning the table" else paste("refining, pass", query))
+    progress(
+      if (query == 1L) "scanning the table" else paste("refining, pass", query)
+    )
     depth <- if (is_grouped) query - 1L else 0L
     # One group's outlier must not spoil the others' first pivots.
     if (depth > 0L) {
       pivot <- c(0, 0, 0)
     }
-    scan <- read_sums(fetch(group_sums(rows, input, as_literals(pivot, input), depth)), input)
+    scan <- read_sums(
+      fetch(group_sums(rows, input, as_literals(pivot, input), depth)),
+      input
+    )
     if (finite_only && !is_all_finite(scan$sums)) {
       return(NULL)
     }
-    may_overflow <- is_grouped && depth == 0L && max(abs(pivot), 0, na.rm = TRUE) > 1e100
+    may_overflow <- is_grouped &&
+      depth == 0L &&
+      max(abs(pivot), 0, na.rm = TRUE) > 1e100
     if (all(scan$settled) && !may_overflow) {
       return(scan)
     }
@@ -95,13 +119,16 @@ scan_rows <- function(rows, input, progress, finite_only = FALSE) {
     }
   }
   abort(
-    "query", "The sums did not settle in ", most_queries, " queries. The table ",
+    "query",
+    "The sums did not settle in ",
+    most_queries,
+    " queries. The table ",
     "is probably changing: fit a snapshot of it."
   )
 }
 
-# Doubles skip integers above 2^53. These are the bare columns that reach so far,
-# whose remainders the next scan must carry.
+# Doubles skip integers above 2^53. These are the bare columns that reach so
+# far, whose remainders the next scan must carry.
 wide_columns <- function(input, scan) {
   sums <- scan$sums[scan$sums[, "n"] > 0, , drop = FALSE]
   is_wide <- function(names) any(abs(sums[, names]) >= 2^53, na.rm = TRUE)
@@ -115,8 +142,17 @@ progress_line <- function() {
   function(step) {
     if (isTRUE(getOption("slrmle.progress", interactive()))) {
       seconds <- round(as.double(Sys.time() - start, units = "secs"))
-      text <- if (is.null(step)) "" else paste0("slrmle: ", step, " (", seconds, " s so far)")
-      message("\r", format(text, width = 60L), if (is.null(step)) "\r", appendLF = FALSE)
+      text <- if (is.null(step)) {
+        ""
+      } else {
+        paste0("slrmle: ", step, " (", seconds, " s so far)")
+      }
+      message(
+        "\r",
+        format(text, width = 60L),
+        if (is.null(step)) "\r",
+        appendLF = FALSE
+      )
     }
   }
 }

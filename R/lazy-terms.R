@@ -61,10 +61,24 @@ column_number <- function(name, source) {
   )
 }
 
-logical_functions <- c("<", "<=", ">", ">=", "==", "!=", "&", "|", "!", "is.na", "%in%")
+logical_functions <- c(
+  "<",
+  "<=",
+  ">",
+  ">=",
+  "==",
+  "!=",
+  "&",
+  "|",
+  "!",
+  "is.na",
+  "%in%"
+)
 
 is_transparent <- function(expr) {
-  is.call(expr) && length(expr) == 2L && function_name(expr) %in% c("(", "I", "offset")
+  is.call(expr) &&
+    length(expr) == 2L &&
+    function_name(expr) %in% c("(", "I", "offset")
 }
 
 # The symbol of the numeric column that `expr` is, or NULL.
@@ -72,7 +86,11 @@ bare_column <- function(expr, source) {
   if (is_transparent(expr)) {
     return(bare_column(expr[[2L]], source))
   }
-  if (is.symbol(expr) && reads_columns(expr, source) && kind_in(expr, source) == "numeric") {
+  if (
+    is.symbol(expr) &&
+      reads_columns(expr, source) &&
+      kind_in(expr, source) == "numeric"
+  ) {
     source$symbols[[as.character(expr)]]
   }
 }
@@ -86,15 +104,26 @@ integer_difference <- function(left, right, source) {
     if (!is.null(column)) {
       prototype <- source$prototype[[symbols_of(expr)]]
       list(
-        value = as_number(expr, source), rest = remainder_of(column, engine),
+        value = as_number(expr, source),
+        rest = remainder_of(column, engine),
         votes = is.integer(prototype) || inherits(prototype, "integer64")
       )
-    } else if (!reads_columns(expr, source) && kind_in(expr, source) == "numeric") {
+    } else if (
+      !reads_columns(expr, source) && kind_in(expr, source) == "numeric"
+    ) {
       value <- constant_of(expr, source)
       rounded <- suppressWarnings(as.double(value))
       if (isTRUE(abs(rounded) >= 2^53 && abs(rounded) < 2^63)) {
-        rest <- if (is.object(value)) as.double(value - bit64::as.integer64(rounded)) else 0
-        list(value = engine$number(rounded), rest = engine$number(rest), votes = 2L)
+        rest <- if (is.object(value)) {
+          as.double(value - bit64::as.integer64(rounded))
+        } else {
+          0
+        }
+        list(
+          value = engine$number(rounded),
+          rest = engine$number(rest),
+          votes = 2L
+        )
       }
     }
   })
@@ -136,16 +165,27 @@ translate_arithmetic <- function(expr, source) {
   is_redefined <- is.symbol(expr[[1L]]) && !is.primitive(definition) &&
     !isNamespace(environment(definition) %||% emptyenv())
   if (is.null(rule) || is_redefined) {
-    untranslatable("`", label_of(expr[[1L]]), "` is not a supported row-wise function")
+    untranslatable(
+      "`",
+      label_of(expr[[1L]]),
+      "` is not a supported row-wise function"
+    )
   }
   arguments <- tryCatch(
     as.list(match.call(rule, expr))[-1L],
-    error = function(error) untranslatable("`", name, "` has an unsupported argument")
+    error = function(error) {
+      untranslatable("`", name, "` has an unsupported argument")
+    }
   )
   # R picks the units of a time difference from the data.
   kinds <- vapply(arguments, kind_in, "", source)
-  if (sum(kinds %in% c("POSIXct", "difftime")) > 0L && sum(kinds != "numeric") > 1L) {
-    untranslatable("a difference of times has no fixed unit; use as.numeric() on each")
+  if (
+    sum(kinds %in% c("POSIXct", "difftime")) > 0L &&
+      sum(kinds != "numeric") > 1L
+  ) {
+    untranslatable(
+      "a difference of times has no fixed unit; use as.numeric() on each"
+    )
   }
   exact <- if (name == "-" && length(arguments) == 2L) {
     integer_difference(arguments[[1L]], arguments[[2L]], source)

@@ -2,7 +2,8 @@
 #'
 #' Evaluates the likelihood of a fit's data at any parameters, without touching
 #' the rows. A parameter that is left out is maximised over, given the others,
-#' so `slrmle_loglik(fit, slope = b)` is the profile log-likelihood of the slope.
+#' so `slrmle_loglik(fit, slope = b)` is the profile log-likelihood of the
+#' slope.
 #'
 #' @param fit An `"slrmle"` fit.
 #' @param intercept,slope,sigma2 Numbers, or `NULL` to maximise over that one.
@@ -77,7 +78,11 @@ check_parameters <- function(parameters, design, one) {
     is_valid <- is.numeric(value) && !is.object(value) &&
       length(value) %in% c(1L, size) && all(is.finite(value))
     if (!is_valid) {
-      count <- if (size == 1L) "one finite number" else paste("1 or", size, "finite numbers")
+      count <- if (size == 1L) {
+        "one finite number"
+      } else {
+        paste("1 or", size, "finite numbers")
+      }
       abort_argument(name, count, value)
     }
   }
@@ -95,7 +100,10 @@ excess_squares <- function(line, gap, turn) {
 likelihood_point <- function(fit, intercept, slope, sigma2, one = FALSE) {
   parameters <- list(intercept = intercept, slope = slope, sigma2 = sigma2)
   check_parameters(parameters, fit$design, one)
-  line <- line_of(fit, c("n", "weight", "x_centre", "sxx", "rss", "intercept", "slope"))
+  line <- line_of(
+    fit,
+    c("n", "weight", "x_centre", "sxx", "rss", "intercept", "slope")
+  )
   gap <- 0
   turn <- 0
   if (!is.null(slope)) {

@@ -20,7 +20,12 @@
 #' head(residuals(fits))
 #' anova(fits)
 #' @export
-predict.slrmle_many <- function(object, newdata = NULL, type = "response", ...) {
+predict.slrmle_many <- function(
+  object,
+  newdata = NULL,
+  type = "response",
+  ...
+) {
   check_no_dots(...)
   choose_one(type, "response", "type")
   fits <- open_groups(object)

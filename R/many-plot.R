@@ -33,7 +33,10 @@ plot.slrmle_many <- function(x, level = 0.95, ...) {
   if (fits$kind == "window") {
     index <- fits$keys[[1L]]
     at <- as.double(index)
-    open(range(at), list(label = "End of window", prototype = prototype_of(index)))
+    open(
+      range(at),
+      list(label = "End of window", prototype = prototype_of(index))
+    )
     draw_slope_band(at, slopes)
   } else if (length(x) > 40L) {
     sorted <- order(slopes$slope, na.last = NA)
@@ -42,9 +45,18 @@ plot.slrmle_many <- function(x, level = 0.95, ...) {
   } else {
     at <- seq_along(x)
     label <- paste(names(fits$keys), collapse = ":")
-    open(c(0.5, length(at) + 0.5), list(label = label, ticks = setNames(at, names(x))))
+    open(
+      c(0.5, length(at) + 0.5),
+      list(label = label, ticks = setNames(at, names(x)))
+    )
     graphics::abline(h = 0, col = colours$guide, lty = 2L)
-    graphics::segments(at, slopes$lower, y1 = slopes$upper, col = colours$inner, lwd = 3)
+    graphics::segments(
+      at,
+      slopes$lower,
+      y1 = slopes$upper,
+      col = colours$inner,
+      lwd = 3
+    )
     graphics::points(at, slopes$slope, pch = 16L, col = colours$line)
   }
   invisible(x)
@@ -58,7 +70,10 @@ slope_limits <- function(slopes) {
     return(estimates)
   }
   c(
-    max(min(slopes$lower, estimates, na.rm = TRUE), estimates[1L] - 4 * typical),
+    max(
+      min(slopes$lower, estimates, na.rm = TRUE),
+      estimates[1L] - 4 * typical
+    ),
     min(max(slopes$upper, estimates, na.rm = TRUE), estimates[2L] + 4 * typical)
   )
 }

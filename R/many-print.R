@@ -21,7 +21,9 @@ print.slrmle_many <- function(x, n = 10L,
   at <- seq_len(min(n, count)) + if (is_latest) max(0, count - n) else 0
   table <- as.data.frame(x[at])
   hidden <- c("loglik", "intercept_se", "statistic")
-  table <- table[!names(table) %in% c(hidden, if (all(table$status == "ok")) "status")]
+  table <- table[
+    !names(table) %in% c(hidden, if (all(table$status == "ok")) "status")
+  ]
   row.names(table) <- as.integer(at)
   cat(many_title(fits), "\n", sep = "")
   if (length(at)) {
@@ -29,12 +31,16 @@ print.slrmle_many <- function(x, n = 10L,
   }
   if (count > length(at)) {
     cat(
-      "... and ", count_text(count - length(at)),
-      if (is_latest) " earlier" else " more", ". as.data.frame() gives them all.\n",
+      "... and ",
+      count_text(count - length(at)),
+      if (is_latest) " earlier" else " more",
+      ". as.data.frame() gives them all.\n",
       sep = ""
     )
   }
-  failed <- tabulate(statistics_of(fits, "status")$status, length(statuses))[-1L]
+  failed <- tabulate(statistics_of(fits, "status")$status, length(statuses))[
+    -1L
+  ]
   if (any(failed > 0L)) {
     reasons <- paste0(count_text(failed), " (", statuses[-1L], ")")[failed > 0L]
     cat("Not fitted: ", toString(reasons), "\n", sep = "")

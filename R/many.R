@@ -55,7 +55,10 @@ check_weight_values <- function(weights, summary = NULL, names = NULL) {
   }
   row <- cpp_first_invalid_row(list(NULL, NULL, weights, NULL))
   if (row > 0) {
-    abort_weight(as.double(weights[row]), paste("row", row_labels(names, length(weights))[row]))
+    abort_weight(
+      as.double(weights[row]),
+      paste("row", row_labels(names, length(weights))[row])
+    )
   }
 }
 
@@ -89,7 +92,11 @@ tidy.slrmle_many <- function(x, ...) as_tidy(as.data.frame(x))
 
 key_labels <- function(keys) {
   labels <- lapply(unname(keys), as.character)
-  if (length(labels) == 1L) labels[[1L]] else do.call(paste, c(labels, sep = ":"))
+  if (length(labels) == 1L) {
+    labels[[1L]]
+  } else {
+    do.call(paste, c(labels, sep = ":"))
+  }
 }
 
 #' @rdname slrmle_many
@@ -101,7 +108,10 @@ coef.slrmle_many <- function(object, ...) {
   coefficients <- statistics_of(fits, c("intercept", "slope"), as_matrix = TRUE)
   dimnames(coefficients) <- list(
     if (fits$kind != "window") key_labels(fits$keys),
-    c("(Intercept)", if (has_predictor(design)) rev(design$names)[1L] else "slope")
+    c(
+      "(Intercept)",
+      if (has_predictor(design)) rev(design$names)[1L] else "slope"
+    )
   )
   coefficients
 }

@@ -59,7 +59,9 @@ plot_independence <- function(fit, level, style) {
   residuals <- diagnostic_rows(fit)$r
   n <- length(residuals)
   lags <- seq_len(min(20L, max(1L, n %/% 3L)))
-  correlation <- acf(residuals, max(lags), plot = FALSE, demean = FALSE)$acf[-1L]
+  correlation <- acf(residuals, max(lags), plot = FALSE, demean = FALSE)$acf[
+    -1L
+  ]
   bound <- qnorm((1 + level) / 2) / sqrt(n)
   open_plot(
     c(0, max(lags) + 1), range(correlation, -1.2 * bound, 1.7 * bound),

@@ -27,7 +27,12 @@ draw_axis <- function(side, axis) {
     ticks <- graphics::axTicks(side)
     # Enough digits to tell the ticks apart, however far they are from zero.
     digits <- log10(max(abs(ticks)) / abs(diff(limits))) + 4
-    labels <- format(ticks, digits = min(15, max(4, digits)), trim = TRUE, scientific = 3L)
+    labels <- format(
+      ticks,
+      digits = min(15, max(4, digits)),
+      trim = TRUE,
+      scientific = 3L
+    )
   }
   is_upright <- side == 1L || max(nchar(labels)) <= 5L
   # R leaves out labels that would overlap, and names must all show.
@@ -35,15 +40,24 @@ draw_axis <- function(side, axis) {
   is_turned <- length(axis$ticks) > 2L &&
     max(graphics::strwidth(labels, "inches")) > 0.75 * room
   graphics::axis(
-    side, as.double(ticks), labels,
-    las = is_upright + is_turned, cex.axis = graphics::par("cex.axis") * if (is_turned) 0.7 else 1, col = NA, col.ticks = colours$guide,
-    tcl = -0.3, mgp = c(3, 0.6, 0)
+    side,
+    as.double(ticks),
+    labels,
+    las = is_upright + is_turned,
+    cex.axis = graphics::par("cex.axis") * if (is_turned) 0.7 else 1,
+    col = NA,
+    col.ticks = colours$guide,
+    tcl = -0.3,
+    mgp = c(3, 0.6, 0)
   )
 }
 
 axis_title <- function(axis) {
   is_duration <- inherits(axis$prototype, "difftime")
-  paste0(axis$label, if (is_duration) paste0(" (", unit_of(axis$prototype), ")"))
+  paste0(
+    axis$label,
+    if (is_duration) paste0(" (", unit_of(axis$prototype), ")")
+  )
 }
 
 open_plot <- function(x_limits, y_limits, x_axis, y_axis, style, title = NULL,
@@ -69,15 +83,31 @@ open_plot <- function(x_limits, y_limits, x_axis, y_axis, style, title = NULL,
   }
   if (!is.null(note)) {
     room <- graphics::par("pin")[1L] / graphics::strwidth(note, "inches")
-    graphics::mtext(note, line = 0.3, cex = graphics::par("cex") * min(0.95, room))
+    graphics::mtext(
+      note,
+      line = 0.3,
+      cex = graphics::par("cex") * min(0.95, room)
+    )
   }
 }
 
 draw_band <- function(x, lower, upper, colour, lone_width = 12) {
   if (x[1L] == x[length(x)]) {
-    graphics::segments(x[1L], lower[1L], y1 = upper[1L], col = colour, lwd = lone_width, lend = 1L)
+    graphics::segments(
+      x[1L],
+      lower[1L],
+      y1 = upper[1L],
+      col = colour,
+      lwd = lone_width,
+      lend = 1L
+    )
   }
-  graphics::polygon(c(x, rev(x)), c(lower, rev(upper)), col = colour, border = NA)
+  graphics::polygon(
+    c(x, rev(x)),
+    c(lower, rev(upper)),
+    col = colour,
+    border = NA
+  )
 }
 
 draw_key <- function(corner, labels, fills) {
@@ -98,8 +128,10 @@ draw_points <- function(x, y, style) {
   if (length(x) <= most_points) {
     is_crowded <- length(x) > crowd
     return(graphics::points(
-      x, y,
-      pch = style$pch %||% 16L, cex = style$cex %||% if (is_crowded) 0.45 else 0.8,
+      x,
+      y,
+      pch = style$pch %||% 16L,
+      cex = style$cex %||% if (is_crowded) 0.45 else 0.8,
       col = style$col %||% colours$point
     ))
   }
@@ -115,9 +147,13 @@ draw_points <- function(x, y, style) {
   top <- limits[4L] - filled %% size[2L] * diff(limits[3:4]) / size[2L]
   shade <- grDevices::grey(0.78 - 0.3 * depth)
   graphics::rect(
-    left, top - diff(limits[3:4]) / size[2L], left + diff(limits[1:2]) / size[1L],
+    left,
+    top - diff(limits[3:4]) / size[2L],
+    left + diff(limits[1:2]) / size[1L],
     top,
-    col = shade, border = shade, lwd = 0.5
+    col = shade,
+    border = shade,
+    lwd = 0.5
   )
 }
 

@@ -4,7 +4,8 @@ plot_likelihood <- function(fit, level, style) {
   line <- line_of(fit)
   if (line$rss == 0 || line$rank == 0) {
     abort(
-      "exact", "The fit is exact or has no coefficients, so its likelihood has ",
+      "exact",
+      "The fit is exact or has no coefficients, so its likelihood has ",
       "no surface to draw."
     )
   }
@@ -34,15 +35,33 @@ plot_surface <- function(fit, line, level, style) {
   label <- if (is_far) {
     centre <- restore(line$x_centre, predictor_prototype(design))
     spread <- sqrt(line$sxx / line$weight)
-    at <- if (is.object(centre)) format(centre) else format_near(centre, spread, 3L)
-    paste0("Mean of ", response_label(design), " at ", predictor_label(design), " = ", at)
+    at <- if (is.object(centre)) {
+      format(centre)
+    } else {
+      format_near(centre, spread, 3L)
+    }
+    paste0(
+      "Mean of ",
+      response_label(design),
+      " at ",
+      predictor_label(design),
+      " = ",
+      at
+    )
   } else {
     "Intercept"
   }
   open_plot(
-    height + c(-1, 1) * reach[1L], line$slope + c(-1, 1.25) * reach[2L],
-    list(label = label), list(label = "Slope"), style, "Log-likelihood",
-    paste("Contours show the fall from the maximum,", format(round(line$loglik, 2L), nsmall = 2L))
+    height + c(-1, 1) * reach[1L],
+    line$slope + c(-1, 1.25) * reach[2L],
+    list(label = label),
+    list(label = "Slope"),
+    style,
+    "Log-likelihood",
+    paste(
+      "Contours show the fall from the maximum,",
+      format(round(line$loglik, 2L), nsmall = 2L)
+    )
   )
   angle <- seq(0, 2 * pi, length.out = 361L)
   ellipse <- function(radius) {
@@ -87,7 +106,12 @@ plot_profile <- function(fit, line, level, style) {
     list(label = if (is_slope) "Slope" else "Intercept"),
     list(label = "Log-likelihood"), style, "Log-likelihood"
   )
-  draw_band(inside$x, rep(graphics::par("usr")[3L], 201L), inside$y, colours$outer)
+  draw_band(
+    inside$x,
+    rep(graphics::par("usr")[3L], 201L),
+    inside$y,
+    colours$outer
+  )
   graphics::lines(whole, col = colours$line, lwd = 2)
   graphics::points(estimate, line$loglik, pch = 3L, lwd = 2, col = colours$line)
   draw_key("topright", paste(percent(level), "interval"), colours$outer)

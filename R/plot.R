@@ -50,7 +50,9 @@ plot.slrmle <- function(x, which = "fit", level = 0.95, ...) {
   if (nobs(x) == 0) {
     abort("empty", "The fit has no rows, so there is nothing to plot.")
   }
-  if (grDevices::dev.interactive() && length(which) > prod(graphics::par("mfcol"))) {
+  if (
+    grDevices::dev.interactive() && length(which) > prod(graphics::par("mfcol"))
+  ) {
     asking <- grDevices::devAskNewPage(TRUE)
     on.exit(grDevices::devAskNewPage(asking))
   }
@@ -75,7 +77,7 @@ plotted_x <- function(rows) {
 x_axis_of <- function(design) {
   list(
     label = if (has_predictor(design)) predictor_label(design) else "Row",
-    prototype = predictor_prototype(design), 
+    prototype = predictor_prototype(design),
     ticks = setNames(design$coding$values, design$coding$levels)
   )
 }
@@ -88,14 +90,21 @@ plot_line <- function(fit, level, style) {
   x <- seq(limits[1L], limits[2L], length.out = 201L)
   band <- function(added) {
     cpp_band(
-      fit$summary, design$shape, list(x * has_predictor(design), NULL, NULL, NULL),
-      t_quantile(level, line$df), line$sigma^2, added
+      fit$summary,
+      design$shape,
+      list(x * has_predictor(design), NULL, NULL, NULL),
+      t_quantile(level, line$df),
+      line$sigma^2,
+      added
     )
   }
   confidence <- band(0)
   prediction <- band(line$sigma^2 * line$n / line$weight)
   heights <- range(prediction, if (!is.null(data)) range(data$y), finite = TRUE)
-  y_label <- paste0(response_label(design), if (length(design$offsets)) " less offset")
+  y_label <- paste0(
+    response_label(design),
+    if (length(design$offsets)) " less offset"
+  )
   open_plot(
     limits, heights + c(0, 0.15) * diff(heights), x_axis_of(design),
     list(label = y_label, prototype = design$variables[[1L]]), style,
@@ -116,9 +125,13 @@ plot_line <- function(fit, level, style) {
   graphics::lines(x, confidence[, 1L], col = colours$line, lwd = 2)
   draw_key(
     if (isTRUE(line$slope < 0)) "topright" else "topleft",
-    paste(percent(level), c(
-      "confidence", paste0("prediction", if (is_weighted(design)) ", mean weight")
-    )),
+    paste(
+      percent(level),
+      c(
+        "confidence",
+        paste0("prediction", if (is_weighted(design)) ", mean weight")
+      )
+    ),
     c(colours$inner, colours$outer)
   )
 }

@@ -172,7 +172,10 @@ predict_terms <- function(fit, rows, terms, with_se, error, band, finish) {
   c(
     list(fit = with_constant(effect), se.fit = as_terms(se)),
     if (!is.null(band)) {
-      list(lwr = with_constant(effect - half), upr = with_constant(effect + half))
+      list(
+        lwr = with_constant(effect - half),
+        upr = with_constant(effect + half)
+      )
     },
     list(df = error$df, residual.scale = error$sigma)
   )

@@ -57,14 +57,18 @@ residuals.slrmle <- function(object, type = "working", ...) {
     row_values(fit, rows, "residual")
   }
   residuals <- padded(residuals, fit, rows)
-  if (type == "partial") residuals + predict(object, type = "terms") else residuals
+  if (type == "partial") {
+    residuals + predict(object, type = "terms")
+  } else {
+    residuals
+  }
 }
 
 #' @rdname slrmle-rows
 #' @export
 weights.slrmle <- function(object, ...) {
-  fit <- open_fit(object)
-  if (is_weighted(fit$design)) {
+  if (is_weighted(.subset2(object, "design"))) {
+    fit <- open_fit(object)
     rows <- rows_of(fit)
     padded(row_column(rows, "weights"), fit, rows)
   }
@@ -77,9 +81,13 @@ case.names.slrmle <- function(object, full = FALSE, ...) {
   check_flag(full, "full")
   fit <- open_fit(object)
   rows <- rows_of(fit)
-  names <- only_complete(rows$names, rows)
+  names <- as.character(only_complete(rows$names, rows))
   positive <- if (!full) positive_rows(fit, rows)
-  if (is.null(positive)) names(padded(setNames(nm = names), fit, rows)) else names[positive]
+  if (is.null(positive)) {
+    names(padded(setNames(nm = names), fit, rows))
+  } else {
+    names[positive]
+  }
 }
 
 #' @rdname slrmle-rows
@@ -103,16 +111,17 @@ model.frame.slrmle <- function(formula, data = NULL, ...) {
     frame[[at]] <- droplevels(frame[[at]])
   }
   frame <- frame_for_caller(frame, sys.function(sys.parent()), fit, rows)
-  structure(frame, terms = terms, na.action = omitted_rows(fit, rows))
+  attr(frame, "terms") <- terms
+  attr(frame, "na.action") <- omitted_rows(fit, rows)
+  frame
 }
 
 # The model matrix with `x` as its predictor's column.
 design_matrix <- function(design, x, names) {
   in_model <- design$shape[1:2]
-  columns <- matrix(1, length(names), sum(in_model))
-  if (has_predictor(design)) {
-    columns[, sum(in_model)] <- x
-  }
+  ones <- if (has_intercept(design)) rep.int(1, length(names))
+  columns <- cbind(ones, if (has_predictor(design)) x) %||%
+    matrix(0, length(names), 0L)
   dimnames(columns) <- list(names, design$names)
   attr(columns, "assign") <- c(0L, 1L)[in_model]
   attr(columns, "contrasts") <- contrasts_of(design)

@@ -99,7 +99,8 @@ slrmle.default <- function(x, y, weights = NULL, model = TRUE, ...) {
   if (...length() > 0L || missing(x) || missing(y)) {
     check_no_dots(...)
     abort(
-      "argument", "Give a formula, as in slrmle(y ~ x, data), or both vectors, ",
+      "argument",
+      "Give a formula, as in slrmle(y ~ x, data), or both vectors, ",
       "as in slrmle(x, y)."
     )
   }

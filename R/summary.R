@@ -19,7 +19,12 @@
 #' coef(result)
 #' result$r.squared
 #' @export
-summary.slrmle <- function(object, correlation = FALSE, symbolic.cor = FALSE, ...) {
+summary.slrmle <- function(
+  object,
+  correlation = FALSE,
+  symbolic.cor = FALSE,
+  ...
+) {
   if (nargs() > 1L) {
     check_no_dots(...)
     check_flag(correlation, "correlation")
@@ -40,12 +45,23 @@ summary.slrmle <- function(object, correlation = FALSE, symbolic.cor = FALSE, ..
       sigma = line$sigma,
       df = as_count(c(line$rank, line$df, length(aliased))),
       r.squared = line$r_squared,
-      adj.r.squared = 1 - (1 - line$r_squared) * if (has_slope) 1 + 1 / line$df else 1
+      adj.r.squared = 1 -
+        (1 - line$r_squared) * if (has_slope) 1 + 1 / line$df else 1
     ),
     if (has_slope) {
-      list(fstatistic = c(value = line$mss / line$sigma^2, numdf = 1, dendf = line$df))
+      list(
+        fstatistic = c(
+          value = line$mss / line$sigma^2,
+          numdf = 1,
+          dendf = line$df
+        )
+      )
     },
-    list(cov.unscaled = covariance_of(fit, 1, line), sigma2 = line$sigma2, fit = object)
+    list(
+      cov.unscaled = covariance_of(fit, 1, line),
+      sigma2 = line$sigma2,
+      fit = object
+    )
   )
   if (correlation) {
     result$correlation <- cov2cor(result$cov.unscaled)
@@ -89,7 +105,10 @@ computed_summary_fields <- c(
 #' @export
 with.summary.slrmle <- function(data, expr, ...) {
   expr <- substitute(expr)
-  read <- intersect(all.vars(expr), c(names(data), names(computed_summary_fields)))
+  read <- intersect(
+    all.vars(expr),
+    c(names(data), names(computed_summary_fields))
+  )
   eval(expr, data[read], parent.frame())
 }
 
@@ -114,7 +133,11 @@ print_coefficients <- function(table, digits, ...) {
   is_wide <- length(sizes) > 0L && max(sizes) > 1e6 * min(sizes)
   printCoefmat(
     table,
-    digits = digits, cs.ind = if (!is_wide) 1:2, tst.ind = 3L, na.print = "NA", ...
+    digits = digits,
+    cs.ind = if (!is_wide) 1:2,
+    tst.ind = 3L,
+    na.print = "NA",
+    ...
   )
 }
 
@@ -148,12 +171,18 @@ print.summary.slrmle <- function(x, digits = max(3L, getOption("digits") - 3L),
       p <- pf(f[[1L]], 1, line$df, lower.tail = FALSE)
       c(
         paste0(
-          "R-squared:      ", number(x$r.squared), ", adjusted ",
+          "R-squared:      ",
+          number(x$r.squared),
+          ", adjusted ",
           number(x$adj.r.squared)
         ),
         paste0(
-          "F statistic:    ", number(f[[1L]]), " on 1 and ", count_text(line$df),
-          " degrees of freedom, p-value ", format.pval(p, digits, na.form = "NaN")
+          "F statistic:    ",
+          number(f[[1L]]),
+          " on 1 and ",
+          count_text(line$df),
+          " degrees of freedom, p-value ",
+          format.pval(p, digits, na.form = "NaN")
         )
       )
     },

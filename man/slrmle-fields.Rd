@@ -51,12 +51,12 @@ A formula, a terms object, a new fit, names, or the field.
 \details{
 A fit stores \code{coefficients}, \code{sigma2}, \code{rank}, \code{df.residual} and \code{call}. \code{$},
 \code{[[} and \code{[} compute lm's other fields when asked: \code{residuals},
-\code{fitted.values}, \code{weights}, \code{offset}, \code{na.action}, \code{terms}, \code{model}, \code{xlevels}, \code{contrasts},
-\code{assign}, \code{qr} and \code{effects}. \verb{$x} is the model matrix with the predictor
-centred, and \verb{$y} the response less any offset: lmtest reads those two.
-Anything else in a fit is internal. Tools that bypass \code{[[}, as
-\code{purrr::map(fits, "residuals")} does, see only the stored fields: give them
-the function \code{\link[=residuals]{residuals()}}.
+\code{fitted.values}, \code{weights}, \code{offset}, \code{na.action}, \code{terms}, \code{model},
+\code{xlevels}, \code{contrasts}, \code{assign}, \code{qr} and \code{effects}. \verb{$x} is the model
+matrix with the predictor centred, and \verb{$y} the response less any offset:
+lmtest reads those two. Anything else in a fit is internal. Tools that bypass
+\code{[[}, as \code{purrr::map(fits, "residuals")} does, see only the stored fields:
+give them the function \code{\link[=residuals]{residuals()}}.
 }
 \examples{
 fit <- slrmle(dist ~ speed, cars)

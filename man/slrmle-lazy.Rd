@@ -20,19 +20,21 @@ tested with \code{==}, \code{!=} and \code{\%in\%}. Anything else is an error th
 term: compute it first with \code{\link[dplyr:mutate]{dplyr::mutate()}}.
 
 \code{NULL} and \code{NaN} are missing, and \code{log(0)} and \code{1 / 0} are infinite, as in R.
-Timestamps are read to the microsecond. Integers above 2^53 stay exact as bare
-columns, in differences and in comparisons, and are rounded in other terms.
-Text in a numeric column of SQLite is an error. A single-precision column
-counts as the number that it stores. The engine decides which keys are equal.
+Timestamps are read to the microsecond. Integers above 2^53 stay exact as
+bare columns, in differences and in comparisons, and are rounded in other
+terms. Text in a numeric column of SQLite is an error. A single-precision
+column counts as the number that it stores. The engine decides which keys are
+equal.
 }
 
 \section{Scans}{
 
 The engine sums the rows about the means of the first thousand. Where
 cancellation would leave fewer than about twelve digits, as in a very tight
-fit or in groups that lie far apart, it scans again about a better line. Every
-number in the fit comes from the last scan, so a table that changes gives a
-consistent fit or an error. Nothing is written, so read-only access is enough.
+fit or in groups that lie far apart, it scans again about a better line.
+Every number in the fit comes from the last scan, so a table that changes
+gives a consistent fit or an error. Nothing is written, so read-only access
+is enough.
 
 DuckDB compensates its sums. In the other engines, millions of rows that
 repeat a few values can round the same way each time, and cost a further two

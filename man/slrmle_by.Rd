@@ -25,8 +25,8 @@ type. \code{NA} is a key like any other. A grouped tibble supplies its own.}
 \code{\link[=residuals]{residuals()}}. They are copied only from a data.table.}
 }
 \value{
-An \link{slrmle_many} with one fit for each key that occurs, sorted by key.
-Text sorts by code point, factors by level, and \code{NA} last.
+An \link{slrmle_many} with one fit for each key that occurs, sorted by
+key. Text sorts by code point, factors by level, and \code{NA} last.
 }
 \description{
 The rows may be in any order. Each fit equals \code{\link[=slrmle]{slrmle()}} on its group's rows.

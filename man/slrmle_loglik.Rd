@@ -28,7 +28,8 @@ intercept or a slope has no entry for it.
 \description{
 Evaluates the likelihood of a fit's data at any parameters, without touching
 the rows. A parameter that is left out is maximised over, given the others,
-so \code{slrmle_loglik(fit, slope = b)} is the profile log-likelihood of the slope.
+so \code{slrmle_loglik(fit, slope = b)} is the profile log-likelihood of the
+slope.
 }
 \examples{
 fit <- slrmle(dist ~ speed, cars)

@@ -108,9 +108,9 @@ SEXP coefficients_of(const Line& line, const Shape& shape, SEXP names) {
 // coefficients' names.
 SEXP new_fit(const Summary& summary, double size, double print, SEXP design,
              SEXP call, SEXP rows) {
-  static SEXP names =
-      constant_strings({"coefficients", "sigma2", "rank", "df.residual", "call", "summary", "size",
-                        "design", "rows", "fingerprint", "format"});
+  static SEXP names = constant_strings(
+      {"coefficients", "sigma2", "rank", "df.residual", "call", "summary",
+       "size", "design", "rows", "fingerprint", "format"});
   static SEXP class_name = constant_strings({"slrmle"});
   const Shape shape = as_shape(VECTOR_ELT(design, 0));
   const Line line = fit_line(summary, shape);

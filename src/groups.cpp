@@ -136,7 +136,7 @@ class GroupScan {
  private:
   // Together the buffers stay in L2 for as long as they can.
   static std::size_t shared_capacity(std::size_t fits) {
-    const std::size_t rows = 16 * kBlockRows / fits / 8 * 8;
+    const std::size_t rows = 24 * kBlockRows / fits / 8 * 8;
     return std::min(kBlockRows, std::max<std::size_t>(64, rows));
   }
 

@@ -119,60 +119,85 @@ class BitTable {
   std::vector<Entry> entries_ = std::vector<Entry>(std::size_t{1} << 11U);
 };
 
+// Threads look a batch of rows up while the table stands still. One thread then
+// adds what they missed, in row order.
 template <typename Bits>
-std::vector<std::size_t> number(const void* values, std::size_t count,
-                                int* codes, Workers& workers) {
-  constexpr std::size_t kAhead = 24;
-  const auto bits_at = [values, count](std::size_t row) {
+class Numbering {
+ public:
+  Numbering(const void* values, std::size_t count, int* codes)
+      : bytes_(static_cast<const char*>(values)),
+        count_(count),
+        codes_(codes) {}
+
+  std::vector<std::size_t> run(Workers& workers) {
+    std::size_t batch = 1024;
+    for (std::size_t begin = 0; begin < count_;) {
+      const std::size_t size = std::min(batch, count_ - begin);
+      std::vector<std::vector<std::size_t>> missed(
+          divide_up(size, kKeysPerTask));
+      workers.run_ranges(
+          size, kKeysPerTask, [&](std::size_t from, std::size_t to) {
+            missed[from / kKeysPerTask] = look_up(begin + from, begin + to);
+          });
+      for (const std::vector<std::size_t>& rows : missed) {
+        add(rows);
+      }
+      workers.checkpoint();
+      begin += size;
+      batch = std::min(2 * batch, 8 * kKeysPerTask);
+    }
+    return std::move(first_rows_);
+  }
+
+ private:
+  static constexpr std::size_t kAhead = 24;
+
+  Bits bits_at(std::size_t row) const {
     Bits bits = 0;
-    std::memcpy(&bits,
-                static_cast<const char*>(values) +
-                    std::min(row, count - 1) * sizeof bits,
+    std::memcpy(&bits, bytes_ + std::min(row, count_ - 1) * sizeof bits,
                 sizeof bits);
     return bits;
-  };
-  BitTable table;
-  std::vector<std::size_t> first_rows;
-  // Threads look a batch up while the table stands still. One thread then adds
-  // what they missed, in row order.
-  std::size_t batch = 1024;
-  for (std::size_t begin = 0; begin < count;) {
-    const std::size_t size = std::min(batch, count - begin);
-    std::vector<std::vector<std::size_t>> missed(divide_up(size, kKeysPerTask));
-    workers.run_ranges(
-        size, kKeysPerTask, [&](std::size_t from, std::size_t to) {
-          const bool is_large = first_rows.size() > 4096;
-          for (std::size_t row = begin + from; row < begin + to; ++row) {
-            if (is_large) {
-              table.prefetch(bits_at(row + kAhead));
-            }
-            codes[row] = table.find(bits_at(row));
-            if (codes[row] == 0) {
-              missed[from / kKeysPerTask].push_back(row);
-            }
-          }
-        });
-    for (const std::vector<std::size_t>& rows : missed) {
-      for (std::size_t i = 0; i < rows.size(); ++i) {
-        table.prefetch(bits_at(rows[std::min(i + kAhead, rows.size() - 1)]));
-        const std::size_t row = rows[i];
-        codes[row] = table.find(bits_at(row));
-        if (codes[row] == 0) {
-          if (first_rows.size() == std::numeric_limits<int>::max()) {
-            throw std::length_error("There can be at most 2^31 - 1 groups.");
-          }
-          first_rows.push_back(row);
-          codes[row] = static_cast<int>(first_rows.size());
-          table.insert(bits_at(row), codes[row]);
-        }
+  }
+
+  // Returns the rows that were not found.
+  std::vector<std::size_t> look_up(std::size_t begin, std::size_t end) const {
+    std::vector<std::size_t> missed;
+    const bool is_large = first_rows_.size() > 4096;
+    for (std::size_t row = begin; row < end; ++row) {
+      if (is_large) {
+        table_.prefetch(bits_at(row + kAhead));
+      }
+      codes_[row] = table_.find(bits_at(row));
+      if (codes_[row] == 0) {
+        missed.push_back(row);
       }
     }
-    workers.checkpoint();
-    begin += size;
-    batch = std::min(2 * batch, 8 * kKeysPerTask);
+    return missed;
   }
-  return first_rows;
-}
+
+  void add(const std::vector<std::size_t>& rows) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      table_.prefetch(bits_at(rows[std::min(i + kAhead, rows.size() - 1)]));
+      const std::size_t row = rows[i];
+      codes_[row] = table_.find(bits_at(row));
+      if (codes_[row] != 0) {
+        continue;
+      }
+      if (first_rows_.size() == std::numeric_limits<int>::max()) {
+        throw std::length_error("There can be at most 2^31 - 1 groups.");
+      }
+      first_rows_.push_back(row);
+      codes_[row] = static_cast<int>(first_rows_.size());
+      table_.insert(bits_at(row), codes_[row]);
+    }
+  }
+
+  const char* bytes_;
+  std::size_t count_;
+  int* codes_;
+  BitTable table_;
+  std::vector<std::size_t> first_rows_;
+};
 
 }  // namespace
 
@@ -244,8 +269,8 @@ std::vector<std::size_t> number_by_bits(const void* values, std::size_t width,
                                         std::size_t count, int* codes,
                                         Workers& workers) {
   return width == sizeof(std::uint32_t)
-             ? number<std::uint32_t>(values, count, codes, workers)
-             : number<std::uint64_t>(values, count, codes, workers);
+             ? Numbering<std::uint32_t>(values, count, codes).run(workers)
+             : Numbering<std::uint64_t>(values, count, codes).run(workers);
 }
 
 }  // namespace slrmle

@@ -10,7 +10,11 @@ stopifnot(all(chosen %in% sections))
 if (Sys.getenv("SLRMLE_BENCHMARK") == "") {
   source("tools/setup.R")
   install_slrmle()
-  Sys.setenv(SLRMLE_BENCHMARK = 1, OMP_NUM_THREADS = 2, OPENBLAS_NUM_THREADS = 2)
+  Sys.setenv(
+    SLRMLE_BENCHMARK = 1,
+    OMP_NUM_THREADS = 2,
+    OPENBLAS_NUM_THREADS = 2
+  )
   rscript <- file.path(R.home("bin"), "Rscript")
   quit(status = system2(rscript, c("tools/benchmark.R", chosen)))
 }

@@ -3,7 +3,9 @@
 # Puts a library that this user can write to first on the search path.
 use_writable_library <- function() {
   if (file.access(.libPaths()[1L], 2L) != 0L) {
-    personal <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1L]][1L]
+    personal <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1L]][
+      1L
+    ]
     dir.create(personal, recursive = TRUE, showWarnings = FALSE)
     .libPaths(c(personal, .libPaths()))
   }

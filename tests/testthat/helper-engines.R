@@ -84,7 +84,13 @@ engines <- list(
 agreement <- function(ours, theirs) {
   numbers <- function(fit) {
     if (inherits(fit, "slrmle_many")) {
-      return(unlist(as.data.frame(fit)[c("n", "slope", "sigma2", "slope_se", "loglik")]))
+      return(unlist(as.data.frame(fit)[c(
+        "n",
+        "slope",
+        "sigma2",
+        "slope_se",
+        "loglik"
+      )]))
     }
     c(nobs(fit), coef(fit), fit$sigma2, vcov(fit), logLik(fit))
   }

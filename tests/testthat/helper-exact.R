@@ -65,10 +65,14 @@ hard_sets <- function(n) {
     "noise 1e-9" = list(x = u, y = 1 + 2 * u + 1e-9 * e),
     "outlier in x" = list(x = c(1e12, u[-1L]), y = u + e),
     "outlier in y" = list(x = u, y = c(1e12, e[-1L])),
-    "outlier on the line" = list(x = c(1e8, u[-1L]), y = c(2e8, 2 * u[-1L]) + e),
+    "outlier on the line" = list(
+      x = c(1e8, u[-1L]),
+      y = c(2e8, 2 * u[-1L]) + e
+    ),
     "weights across 18 orders" = list(x = u, y = u + e, w = w),
     "weightless outliers" = list(
-      x = ifelse(seq_len(n) %% 8L < 2L, 1e10, u), y = u + e,
+      x = ifelse(seq_len(n) %% 8L < 2L, 1e10, u),
+      y = u + e,
       w = ifelse(seq_len(n) %% 8L < 2L, 1e-24, 1)
     )
   )

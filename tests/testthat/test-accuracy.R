@@ -81,7 +81,10 @@ as_groups <- function(sets, filler) {
     data.frame(g, x = set$x, y = set$y, w = set$w %||% 1)
   }, sets, seq_along(sets))
   data <- do.call(rbind, unname(tables))
-  data <- rbind(data, data.frame(g = 100L + seq_len(filler), x = 1, y = 1, w = 1))
+  data <- rbind(
+    data,
+    data.frame(g = 100L + seq_len(filler), x = 1, y = 1, w = 1)
+  )
   slrmle_by(y ~ x, data[sample(nrow(data)), ], "g", weights = w)
 }
 

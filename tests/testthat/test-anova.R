@@ -5,8 +5,10 @@ test_that("the table of one fit equals lm()'s", {
 test_that("nested fits are compared as lm() compares them", {
   compare <- function(fitter, ...) {
     anova(
-      fitter(mpg ~ 1, motors, weights = w), fitter(mpg ~ wt, motors, weights = w),
-      lm(mpg ~ wt + hp, motors, weights = w), ...
+      fitter(mpg ~ 1, motors, weights = w),
+      fitter(mpg ~ wt, motors, weights = w),
+      lm(mpg ~ wt + hp, motors, weights = w),
+      ...
     )
   }
   expect_equal(compare(slrmle), compare(lm))

@@ -29,6 +29,10 @@ test_that("a numerical search finds the same maximum", {
   }
   found <- nlminb(c(0, 0, 5), loss)
   fit <- slrmle(cars$speed, cars$dist, w)
-  expect_equal(unname(c(coef(fit), log(fit$sigma2))), found$par, tolerance = 1e-5)
+  expect_equal(
+    unname(c(coef(fit), log(fit$sigma2))),
+    found$par,
+    tolerance = 1e-5
+  )
   expect_equal(as.numeric(logLik(fit)), -found$objective, tolerance = 1e-10)
 })

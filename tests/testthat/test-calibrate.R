@@ -11,7 +11,9 @@ test_that("the limits are where a prediction interval just covers y", {
     region <- slrmle_calibrate(fit, y, 0.9, weights = 1:2)
     expect_equal(unname(predict(fit, region$estimate)), y)
     expect_identical(region$region, rep("interval", 2L))
-    expect_true(all(region$lower < region$estimate & region$estimate < region$upper))
+    expect_true(all(
+      region$lower < region$estimate & region$estimate < region$upper
+    ))
     for (limit in region[c("lower", "upper")]) {
       expect_equal(miss(fit, limit, y, level = 0.9, weights = 1:2), c(0, 0))
     }
@@ -31,7 +33,11 @@ test_that("times come back as times", {
   region <- slrmle_calibrate(slrmle(y ~ x, five_seconds), 3.8, level = 0.5)
   base <- slrmle_calibrate(slrmle(y ~ x, five), 3.8, level = 0.5)
   expect_identical(region$estimate, new_year + 4)
-  expect_equal(as.numeric(region$lower - new_year), base$lower, tolerance = 1e-6)
+  expect_equal(
+    as.numeric(region$lower - new_year),
+    base$lower,
+    tolerance = 1e-6
+  )
 })
 
 test_that("a fit that cannot be read backwards is refused", {

@@ -29,7 +29,10 @@ test_that("augment() equals lm()'s", {
 test_that("augment() aligns with missing rows and zero weights", {
   data <- transform(five, y = replace(y, 2L, NA))
   fit <- slrmle(y ~ x, data, na.action = na.exclude)
-  for (table in list(broom::augment(fit), broom::augment(slrmle(y ~ x, data), data))) {
+  for (table in list(
+    broom::augment(fit),
+    broom::augment(slrmle(y ~ x, data), data)
+  )) {
     expect_identical(table$x, 1:5)
     expect_equal(table$.resid, unname(residuals(fit)))
     expect_equal(table$.cooksd, unname(cooks.distance(fit)))

@@ -3,10 +3,16 @@ skip_if_not_installed("car")
 test_that("tests are lm()'s F tests", {
   tests <- function(fit) {
     list(
-      car::Anova(fit), car::Anova(fit, type = 3),
+      car::Anova(fit),
+      car::Anova(fit, type = 3),
       suppressMessages(car::Anova(fit, white.adjust = TRUE)),
-      car::linearHypothesis(fit, "x = 1"), car::linearHypothesis(fit, diag(2), 0:1),
-      car::linearHypothesis(fit, "(Intercept) + 2 * x = 1", white.adjust = "hc0")
+      car::linearHypothesis(fit, "x = 1"),
+      car::linearHypothesis(fit, diag(2), 0:1),
+      car::linearHypothesis(
+        fit,
+        "(Intercept) + 2 * x = 1",
+        white.adjust = "hc0"
+      )
     )
   }
   expect_equal(tests(slrmle(y ~ x, five)), tests(lm(y ~ x, five)))

@@ -2,17 +2,24 @@ skip_if_not_installed("emmeans")
 
 test_that("means, contrasts and trends equal lm()'s", {
   cases <- list(
-    list(mpg ~ wt, function(fit) emmeans::emmeans(fit, "wt", at = list(wt = 2:3))),
+    list(mpg ~ wt, function(fit) {
+      emmeans::emmeans(fit, "wt", at = list(wt = 2:3))
+    }),
     list(mpg ~ box, function(fit) pairs(emmeans::emmeans(fit, "box"))),
     list(mpg ~ factor(am), function(fit) emmeans::emmeans(fit, "am")),
     list(mpg ~ gappy, function(fit) emmeans::emtrends(fit, ~1, "gappy")),
     list(mpg ~ 0 + wt + offset(drat), emmeans::ref_grid),
-    list(log(mpg) ~ log(hp), function(fit) emmeans::emmeans(fit, "hp", type = "response")),
+    list(log(mpg) ~ log(hp), function(fit) {
+      emmeans::emmeans(fit, "hp", type = "response")
+    }),
     list(mpg ~ wt, function(fit) emmeans::emmeans(fit, "wt", vcov. = diag(2)))
   )
   for (case in cases) {
     table_of <- function(fitter) {
-      fit <- do.call(fitter, list(case[[1L]], quote(motors), weights = quote(w)))
+      fit <- do.call(
+        fitter,
+        list(case[[1L]], quote(motors), weights = quote(w))
+      )
       summary(case[[2L]](fit))
     }
     expect_equal(table_of("slrmle"), table_of("lm"))

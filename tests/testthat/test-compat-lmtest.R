@@ -1,8 +1,10 @@
 skip_if_not_installed("lmtest")
 
 assumptions <- function(fit) {
-  list(lmtest::bptest(fit), lmtest::dwtest(fit), lmtest::resettest(fit),
-    lmtest::resettest(fit, type = "regressor"))
+  list(
+    lmtest::bptest(fit), lmtest::dwtest(fit), lmtest::resettest(fit),
+    lmtest::resettest(fit, type = "regressor")
+  )
 }
 
 test_that("tests equal lm()'s", {

@@ -11,11 +11,17 @@ test_that("robust covariances equal lm()'s", {
       )
     )
   }
-  for (formula in c(mpg ~ wt, mpg ~ 0 + wt, mpg ~ gappy, mpg ~ box + offset(wt))) {
+  for (formula in c(
+    mpg ~ wt,
+    mpg ~ 0 + wt,
+    mpg ~ gappy,
+    mpg ~ box + offset(wt)
+  )) {
     for (options in list(list(), alist(weights = w, na.action = na.exclude))) {
       arguments <- c(formula, list(motors), options)
       expect_equal(
-        covariances(do.call(slrmle, arguments)), covariances(do.call(lm, arguments))
+        covariances(do.call(slrmle, arguments)),
+        covariances(do.call(lm, arguments))
       )
     }
   }

@@ -1,5 +1,7 @@
 test_that("intervals equal lm()'s", {
-  expect_like_lm(function(fit) list(confint(fit), confint(fit, 1, level = 0.999)))
+  expect_like_lm(function(fit) {
+    list(confint(fit), confint(fit, 1, level = 0.999))
+  })
   expect_refusal(confint(slrmle(y ~ x, five), "z"), "`parm`")
 })
 
@@ -8,8 +10,11 @@ test_that("the variance's interval comes from chi-square", {
   expect_equal(c(limits), 3.6 / qchisq(c(0.95, 0.05), 3))
 })
 
-test_that("profile limits lie where the likelihood has fallen by the quantile", {
-  for (fit in list(slrmle(y ~ x, five), slrmle(mpg ~ wt, motors, weights = w))) {
+test_that("at a profile limit the likelihood has fallen by the quantile", {
+  for (fit in list(
+    slrmle(y ~ x, five),
+    slrmle(mpg ~ wt, motors, weights = w)
+  )) {
     limits <- confint(fit, method = "profile")
     at_limits <- c(
       slrmle_loglik(fit, intercept = limits[1L, ]),
@@ -25,7 +30,9 @@ test_that("the default intervals have their coverage at n = 5", {
   withr::local_seed(5)
   x <- c(1, 2, 4, 7, 8)
   w <- c(1, 2, 1, 4, 0.5)
-  covers <- function(limits, truth) limits[, 1L] <= truth & truth <= limits[, 2L]
+  covers <- function(limits, truth) {
+    limits[, 1L] <= truth & truth <= limits[, 2L]
+  }
   trials <- 3000L
   covered <- replicate(trials, {
     fit <- slrmle(x, 1 + 2 * x + rnorm(5L, sd = 3 / sqrt(w)), w)
@@ -34,8 +41,14 @@ test_that("the default intervals have their coverage at n = 5", {
     c(
       covers(confint(fit, 1:3), c(1, 2, 9)),
       covers(predict(fit, 6, interval = "confidence")[, -1L, drop = FALSE], 13),
-      covers(predict(fit, 6, interval = "pred", weights = 2)[, -1L, drop = FALSE], new),
-      xor(covers(cbind(region$lower, region$upper), 6), region$region == "outside"),
+      covers(
+        predict(fit, 6, interval = "pred", weights = 2)[, -1L, drop = FALSE],
+        new
+      ),
+      xor(
+        covers(cbind(region$lower, region$upper), 6),
+        region$region == "outside"
+      ),
       slrmle_test(fit, 1, 2)$p.value > 0.05,
       profile = covers(confint(fit, 2L, method = "profile"), 2)
     )

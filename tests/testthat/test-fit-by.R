@@ -55,7 +55,10 @@ test_that("one thread and two give identical bits", {
 
 test_that("a group that cannot be fitted has its row, NA and a reason", {
   data <- data.frame(
-    g = rep(c("all NA", "constant", "good", "inf", "one", "two"), c(2, 3, 5, 3, 1, 2)),
+    g = rep(
+      c("all NA", "constant", "good", "inf", "one", "two"),
+      c(2, 3, 5, 3, 1, 2)
+    ),
     x = c(1, 2, 0.3, 0.1 + 0.2, 0.3, 1:5, 1, Inf, 3, 1, 1, 2),
     y = c(NA, NA, 1, 2, 4, five$y, 1, 2, 4, 1, 1, 3)
   )
@@ -89,25 +92,40 @@ test_that("`.`, `subset` and smaller models work by group", {
   expect_equal(coef(fits), rbind("2" = c("(Intercept)" = 0, x = 1.1)))
   expect_named(fitted(fits), as.character(6:9))
   expect_equal(unname(coef(slrmle_by(y ~ 1, data, "g"))[1L, ]), c(3, NA))
-  expect_equal(unname(coef(slrmle_by(y ~ 0 + x, data, "g"))[1L, ]), c(NA, 53 / 55))
+  expect_equal(
+    unname(coef(slrmle_by(y ~ 0 + x, data, "g"))[1L, ]),
+    c(NA, 53 / 55)
+  )
   expect_length(slrmle_by(y ~ x, data[0L, ], "g"), 0L)
 })
 
 test_that("ambiguous terms and bad arguments are refused by name", {
   expect_refusal(slrmle_by(mpg ~ scale(wt), mtcars, "am"), "`scale\\(wt\\)`")
-  expect_refusal(slrmle_by(I(mpg / max(mpg)) ~ wt, mtcars, "am"), "max\\(mpg\\)")
+  expect_refusal(
+    slrmle_by(I(mpg / max(mpg)) ~ wt, mtcars, "am"),
+    "max\\(mpg\\)"
+  )
   expect_refusal(slrmle_by(mpg ~ wt, mtcars, "am", hp / sum(hp)), "sum\\(hp\\)")
-  expect_refusal(slrmle_by(mpg ~ wt, mtcars, "am", subset = wt > mean(wt)), "mean")
-  expect_refusal(slrmle_by(mpg ~ wt, mtcars, "am", weights = wt - 2), "row Honda Civic")
+  expect_refusal(
+    slrmle_by(mpg ~ wt, mtcars, "am", subset = wt > mean(wt)),
+    "mean"
+  )
+  expect_refusal(
+    slrmle_by(mpg ~ wt, mtcars, "am", weights = wt - 2),
+    "row Honda Civic"
+  )
   expect_refusal(slrmle_by(mpg ~ wt, mtcars, "gears"), "\"gears\"")
   expect_refusal(slrmle_by(mpg ~ wt, mtcars, cyl), "by = \"cyl\"")
   expect_refusal(slrmle_by(mpg ~ wt, mtcars), "`by`")
 })
 
-test_that("`subset` applies before levels are counted, and lengths must agree", {
+test_that("`subset` comes before counting levels, and lengths must agree", {
   fits <- slrmle_by(mpg ~ gears, motors, "vs", subset = gear < 5)
   single <- slrmle(mpg ~ gears, motors, subset = gear < 5 & vs == 0)
   expect_equal(coef(fits[[1L]]), coef(single))
   expect_length(update(fits, subset = gear < 5 & vs == 0), 1L)
-  expect_refusal(slrmle_by(cars$dist ~ cars$speed, motors, "vs", subset = am == 0), "50 rows")
+  expect_refusal(
+    slrmle_by(cars$dist ~ cars$speed, motors, "vs", subset = am == 0),
+    "50 rows"
+  )
 })

@@ -5,7 +5,10 @@ test_that("each column's fit equals lm(), as x, as y and in pairs", {
   w <- motors$w0
   each <- function(fit) lapply(1:3, fit)
   expect_lines(slrmle_cols(m, one), each(function(j) lm(one ~ m[, j])))
-  expect_lines(slrmle_cols(one, m, w), each(function(j) lm(m[, j] ~ one, weights = w)))
+  expect_lines(
+    slrmle_cols(one, m, w),
+    each(function(j) lm(m[, j] ~ one, weights = w))
+  )
   expect_lines(slrmle_cols(m, other), each(function(j) lm(other[[j]] ~ m[, j])))
   expect_identical(names(slrmle_cols(m, other)), names(other))
   expect_identical(names(slrmle_cols(m, other[1L])), colnames(m))
@@ -32,7 +35,8 @@ test_that("columns get the single fit's very bits, on any thread count", {
 test_that("series are fitted against their times", {
   fits <- slrmle_cols(time(EuStockMarkets), EuStockMarkets)
   expect_equal(
-    unname(coef(fits)), unname(t(coef(lm(EuStockMarkets ~ time(EuStockMarkets)))))
+    unname(coef(fits)),
+    unname(t(coef(lm(EuStockMarkets ~ time(EuStockMarkets)))))
   )
   expect_refusal(slrmle_cols(Nile, lag(Nile)), "different times")
 })

@@ -58,7 +58,10 @@ test_that("a row of zero weight has no effect, however large", {
 
 test_that("invalid values are named with their first row", {
   expect_refusal(slrmle(c(1, 2, Inf, -Inf), 1:4), "`x` is Inf in row 3")
-  expect_refusal(slrmle(log(y - 1) ~ x, five), "`log\\(y - 1\\)` is -Inf in row 1")
+  expect_refusal(
+    slrmle(log(y - 1) ~ x, five),
+    "`log\\(y - 1\\)` is -Inf in row 1"
+  )
   expect_refusal(slrmle(1:3, 1:3, c(1, -2, 1)), "`weights` is -2 in row 2")
   expect_refusal(slrmle(1:3, 1:3, c(1, 1, Inf)), "`weights` is Inf in row 3")
   expect_refusal(slrmle(y ~ x, five, offset = 1 / (x - 2)), "`offset` is Inf")

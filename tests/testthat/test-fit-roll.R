@@ -14,13 +14,23 @@ test_that("each window equals lm() on its rows", {
   for (width in c(5, 64, 257, 600, 1500, 1e15, Inf)) {
     at <- unique(c(4:12, pmin(n, width + -1:2), sample(20:n, 12L), n))
     rows_of <- function(i) max(1, i - width + 1):i
-    expect_windows(function() slrmle_roll(x, y, width, min_obs = 3), at, rows_of)
-    expect_windows(function() slrmle_roll(x, y, width, NULL, 3, w), at, rows_of, w)
+    expect_windows(
+      function() slrmle_roll(x, y, width, min_obs = 3),
+      at,
+      rows_of
+    )
+    expect_windows(
+      function() slrmle_roll(x, y, width, NULL, 3, w),
+      at,
+      rows_of,
+      w
+    )
   }
 })
 
 test_that("an index covers (t - width, t], and ties share a window", {
-  index <- sort(c(sample(400L, n - 300L, TRUE), rep(200L, 300L))) + 1000L * (1:n > 1400L)
+  index <- sort(c(sample(400L, n - 300L, TRUE), rep(200L, 300L))) +
+    1000L * (1:n > 1400L)
   for (width in c(6, 90.5, Inf)) {
     at <- c(sample(30:1390, 25L), 1440:1445, n)
     rows_of <- function(i) which(index > index[i] - width & index <= index[i])
@@ -64,7 +74,10 @@ test_that("`min_obs` counts complete rows", {
 test_that("a value that has left the window leaves no trace", {
   for (outlier in c(1e9, 1e200, Inf)) {
     x <- c(1, 2, outlier, 4:12)
-    expect_identical(unname(coef(slrmle_roll(x, 2 * x, 3))[6:12, 2L]), rep(2, 7L))
+    expect_identical(
+      unname(coef(slrmle_roll(x, 2 * x, 3))[6:12, 2L]),
+      rep(2, 7L)
+    )
   }
 })
 
@@ -100,7 +113,11 @@ test_that("a bad width, index or shape is refused", {
 })
 
 test_that("even steps of a fractional index give even windows", {
-  for (index in list(1:n / 10, seq(0, by = 0.1, length.out = n), new_year + 1:n / 10)) {
+  for (index in list(
+    1:n / 10,
+    seq(0, by = 0.1, length.out = n),
+    new_year + 1:n / 10
+  )) {
     expect_identical(unique(nobs(slrmle_roll(x, x, 0.3, index))[-(1:2)]), 3)
   }
 })

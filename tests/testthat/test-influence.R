@@ -1,8 +1,15 @@
 measures <- function(fit) {
   list(
-    hatvalues(fit), rstandard(fit), rstandard(fit, type = "predictive"),
-    rstudent(fit), cooks.distance(fit), dfbeta(fit), dfbetas(fit), influence(fit),
-    cooks.distance(fit, sd = 2), rstandard(fit, sd = 2)
+    hatvalues(fit),
+    rstandard(fit),
+    rstandard(fit, type = "predictive"),
+    rstudent(fit),
+    cooks.distance(fit),
+    dfbeta(fit),
+    dfbetas(fit),
+    influence(fit),
+    cooks.distance(fit, sd = 2),
+    rstandard(fit, sd = 2)
   )
 }
 

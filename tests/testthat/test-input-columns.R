@@ -54,7 +54,10 @@ test_that("classed columns are fitted as their numbers", {
     expect_equal(slope_of(slrmle(five$y, column)), 0.8)
   }
   expect_equal(slope_of(slrmle(as.POSIXlt(five_seconds$x), five$y)), 0.8)
-  expect_equal(coef(slrmle(five$x > 2, five$y)), c("(Intercept)" = 2, x = 5 / 3))
+  expect_equal(
+    coef(slrmle(five$x > 2, five$y)),
+    c("(Intercept)" = 2, x = 5 / 3)
+  )
 })
 
 test_that("a units column is fitted and converted", {
@@ -91,8 +94,11 @@ test_that("values that a class declares missing are dropped", {
   coded <- haven::labelled_spss(c(1, 2, 3, 4, 99), na_values = 99)
   data <- data.frame(x = coded, y = five$y, g = 1L)
   fits <- list(
-    slrmle(y ~ x, data), slrmle(coded, five$y), slrmle_by(y ~ x, data, "g")[[1L]],
-    slrmle_cols(data["x"], five$y)[[1L]], slrmle_roll(coded, five$y, Inf)[[5L]]
+    slrmle(y ~ x, data),
+    slrmle(coded, five$y),
+    slrmle_by(y ~ x, data, "g")[[1L]],
+    slrmle_cols(data["x"], five$y)[[1L]],
+    slrmle_roll(coded, five$y, Inf)[[5L]]
   )
   for (fit in fits) expect_equal(slope_of(fit), 1.1)
   expect_length(residuals(fits[[1L]]), 4L)
@@ -101,11 +107,19 @@ test_that("values that a class declares missing are dropped", {
 test_that("arithmetic that integer64 would get wrong is refused", {
   skip_if_not_installed("bit64")
   data <- transform(five, j = bit64::as.integer64(x))
-  for (formula in c(y ~ I(j * 0.5), y ~ exp(j), y ~ I(j + 0.5), y ~ I((j - 1)^0.5))) {
+  for (formula in c(
+    y ~ I(j * 0.5),
+    y ~ exp(j),
+    y ~ I(j + 0.5),
+    y ~ I((j - 1)^0.5)
+  )) {
     expect_refusal(slrmle(formula, data), "integer64")
   }
   for (formula in c(y ~ I((j - 1) / 2), y ~ I(as.numeric(j) * 0.5))) {
     expect_equal(slope_of(slrmle(formula, data)), 1.6)
   }
-  expect_equal(predict(slrmle(y ~ I(x * 0.5), five), data$j[5L] + 2L), c("1" = 6.2))
+  expect_equal(
+    predict(slrmle(y ~ I(x * 0.5), five), data$j[5L] + 2L),
+    c("1" = 6.2)
+  )
 })

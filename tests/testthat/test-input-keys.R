@@ -3,17 +3,28 @@ fit_keys <- function(...) {
   keys <- list(...)
   group <- rep(seq_along(keys[[1L]]), 5L)
   at <- rep(1:5, each = length(keys[[1L]]))
-  columns <- c(lapply(keys, function(key) key[group]), list(x = at, y = five$y[at] * group))
+  columns <- c(
+    lapply(keys, function(key) key[group]),
+    list(x = at, y = five$y[at] * group)
+  )
   as.data.frame(slrmle_by(y ~ x, list2DF(columns), names(keys)))
 }
 
 test_that("keys of every type are sorted and kept, with NA last", {
   keys <- list(
-    c(3L, NA, -2L), c(2e9, NA, -2e9), as.integer(c(2e9, NA, -2e9)),
-    c(TRUE, NA, FALSE), c("b", NA, "B"), factor(c("a", NA, "z"), c("z", "q", "a")),
-    ordered(c("b", NA, "a")), as.Date(c("2026-01-02", NA, "2026-01-01")),
-    .Date(c(9L, NA, 1L)), new_year + c(1, NA, 0), c(2i, NA, 1i),
-    as.difftime(c(2, NA, 1), units = "mins"), as.raw(c(2, 3, 1)),
+    c(3L, NA, -2L),
+    c(2e9, NA, -2e9),
+    as.integer(c(2e9, NA, -2e9)),
+    c(TRUE, NA, FALSE),
+    c("b", NA, "B"),
+    factor(c("a", NA, "z"), c("z", "q", "a")),
+    ordered(c("b", NA, "a")),
+    as.Date(c("2026-01-02", NA, "2026-01-01")),
+    .Date(c(9L, NA, 1L)),
+    new_year + c(1, NA, 0),
+    c(2i, NA, 1i),
+    as.difftime(c(2, NA, 1), units = "mins"),
+    as.raw(c(2, 3, 1)),
     c(.Machine$integer.max, NA, .Machine$integer.max - 1L),
     c(1L - .Machine$integer.max, NA, -.Machine$integer.max)
   )
@@ -27,7 +38,13 @@ test_that("keys of every type are sorted and kept, with NA last", {
 
 test_that("integer64 keys that are one double stay apart", {
   skip_if_not_installed("bit64")
-  key <- bit64::as.integer64(c("9007199254740993", NA, "9007199254740992", "0", "-1"))
+  key <- bit64::as.integer64(c(
+    "9007199254740993",
+    NA,
+    "9007199254740992",
+    "0",
+    "-1"
+  ))
   table <- fit_keys(g = key)
   expect_identical(as.character(table$g), as.character(key[c(5, 4, 3, 1, 2)]))
   expect_equal(table$slope, 0.8 * c(5, 4, 3, 1, 2))
@@ -40,7 +57,11 @@ test_that("equal keys are one group, whatever their bits", {
 })
 
 test_that("several keys sort in order, however many pairs there could be", {
-  table <- fit_keys(a = c("y", "x", "x", NA), b = c(1, 2, NA, 1), n = rep(TRUE, 4L))
+  table <- fit_keys(
+    a = c("y", "x", "x", NA),
+    b = c(1, 2, NA, 1),
+    n = rep(TRUE, 4L)
+  )
   expect_identical(table$a, c("x", "x", "y", NA))
   expect_identical(table$b, c(2, NA, 1, 1))
   expect_identical(table$n_key, rep(TRUE, 4L))

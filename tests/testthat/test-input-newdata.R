@@ -55,9 +55,17 @@ test_that("levels are matched by label, and an unseen one is an error", {
 test_that("imputing, clipping and unnamed time units depend on other rows", {
   impute <- function(v) replace(v, is.na(v), mean(v, na.rm = TRUE))
   clip <- function(v) pmin(v, mean(v) + 3 * sd(v), na.rm = TRUE)
-  data <- data.frame(x = replace(sin(1:50), 7L, 99), y = cos(1:50), t = new_year + 1:50)
+  data <- data.frame(
+    x = replace(sin(1:50), 7L, 99),
+    y = cos(1:50),
+    t = new_year + 1:50
+  )
   data$gappy <- replace(data$x, 9L, NA)
-  for (formula in c(y ~ impute(gappy), y ~ clip(x), y ~ as.numeric(t - new_year))) {
+  for (formula in c(
+    y ~ impute(gappy),
+    y ~ clip(x),
+    y ~ as.numeric(t - new_year)
+  )) {
     expect_refusal(predict(slrmle(formula, data), data), "depends on rows")
   }
   fit <- slrmle(y ~ as.numeric(x - new_year, units = "mins"), five_seconds)
@@ -65,10 +73,20 @@ test_that("imputing, clipping and unnamed time units depend on other rows", {
 })
 
 test_that("a term sees the levels and the time zone of the fit", {
-  data <- data.frame(g = factor(letters[1:5]), t = new_year + 3600 * 1:5, y = five$y)
-  expect_equal(predict(slrmle(y ~ as.numeric(g), data), factor("e")), c("1" = 4.6))
+  data <- data.frame(
+    g = factor(letters[1:5]),
+    t = new_year + 3600 * 1:5,
+    y = five$y
+  )
+  expect_equal(
+    predict(slrmle(y ~ as.numeric(g), data), factor("e")),
+    c("1" = 4.6)
+  )
   tokyo <- .POSIXct(data$t[5L], "Asia/Tokyo")
-  expect_equal(predict(slrmle(y ~ as.numeric(format(t, "%H")), data), tokyo), c("1" = 4.6))
+  expect_equal(
+    predict(slrmle(y ~ as.numeric(format(t, "%H")), data), tokyo),
+    c("1" = 4.6)
+  )
 })
 
 test_that("a constant with as many elements as there are rows is a constant", {

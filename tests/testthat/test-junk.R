@@ -82,7 +82,10 @@ test_that("junk in any argument works or gets one of the package's errors", {
     found <- character()
     for (name in setdiff(names(arguments), "")) {
       for (j in seq_along(junk)) {
-        message <- foreign_error(calls[[i]][[1L]], replace(arguments, name, junk[j]))
+        message <- foreign_error(
+          calls[[i]][[1L]],
+          replace(arguments, name, junk[j])
+        )
         found <- c(found, if (!is.null(message)) paste(i, name, j, message))
       }
     }
@@ -93,7 +96,10 @@ test_that("junk in any argument works or gets one of the package's errors", {
 test_that("a damaged fit is an error, not a crash", {
   for (field in c("summary", "design", "rows")) {
     for (value in list(NULL, "a", 1:3, list(1))) {
-      broken <- structure(replace(unclass(fit), field, list(value)), class = "slrmle")
+      broken <- structure(
+        replace(unclass(fit), field, list(value)),
+        class = "slrmle"
+      )
       expect_error(residuals(broken))
     }
   }

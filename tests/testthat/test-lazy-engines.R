@@ -13,15 +13,29 @@ test_that("DuckDB fits Parquet and CSV files", {
 test_that("single precision, decimals and zoned times are summed as doubles", {
   for (connect in c(connect_duckdb, connect_postgres)) {
     connection <- connect()
-    table <- dplyr::tbl(connection, dplyr::sql(paste(
-      "SELECT CAST(i + 16000000 AS REAL) AS single, i > 2 AS late,",
-      "CAST(j * 0.001 AS DECIMAL(9, 3)) AS money, CAST(j AS SMALLINT) AS small,",
-      "CAST('2026-01-01 01:00:0' || i || '.25+01' AS TIMESTAMPTZ) AS zoned",
-      "FROM (VALUES (1, 1), (2, 3), (3, 2), (4, 5), (5, 4)) AS v(i, j)"
-    )))
-    expect_equal(slope_of(slrmle(money ~ single, table)), 8e-4, tolerance = 1e-13)
-    expect_equal(predict(slrmle(small ~ zoned, table), new_year + 6.25), c("1" = 5.4))
-    expect_equal(coef(slrmle(small ~ late, table)), c("(Intercept)" = 2, lateTRUE = 5 / 3))
+    table <- dplyr::tbl(
+      connection,
+      dplyr::sql(paste(
+        "SELECT CAST(i + 16000000 AS REAL) AS single, i > 2 AS late,",
+        "CAST(j * 0.001 AS DECIMAL(9, 3)) AS money,",
+      "CAST(j AS SMALLINT) AS small,",
+        "CAST('2026-01-01 01:00:0' || i || '.25+01' AS TIMESTAMPTZ) AS zoned",
+        "FROM (VALUES (1, 1), (2, 3), (3, 2), (4, 5), (5, 4)) AS v(i, j)"
+      ))
+    )
+    expect_equal(
+      slope_of(slrmle(money ~ single, table)),
+      8e-4,
+      tolerance = 1e-13
+    )
+    expect_equal(
+      predict(slrmle(small ~ zoned, table), new_year + 6.25),
+      c("1" = 5.4)
+    )
+    expect_equal(
+      coef(slrmle(small ~ late, table)),
+      c("(Intercept)" = 2, lateTRUE = 5 / 3)
+    )
     DBI::dbDisconnect(connection)
   }
 })
@@ -35,8 +49,12 @@ test_that("text in a numeric column of SQLite is an error", {
   expect_refusal(slrmle_by(x ~ 1, table, "x", subset = y > 0), "`y`.*\"n/a\"")
 })
 
-test_that("SQLite's flags and computed text, and Arrow's order and levels, hold", {
-  data <- transform(five, g = factor(c("z", "z", "a", "a", "a"), c("z", "a")), flag = x < 5L)
+test_that("SQLite's computed columns and Arrow's levels keep their meaning", {
+  data <- transform(
+    five,
+    g = factor(c("z", "z", "a", "a", "a"), c("z", "a")),
+    flag = x < 5L
+  )
   table <- storing_in(connect_sqlite(), environment())(data)
   expect_equal(slope_of(slrmle(y ~ x, table, subset = flag)), 1.1)
   computed <- dplyr::mutate(table, k = ifelse(x > 2L, "v", "u"))
@@ -51,8 +69,12 @@ test_that("SQLite's flags and computed text, and Arrow's order and levels, hold"
 test_that("keys that a double would merge are refused", {
   connection <- connect_duckdb()
   withr::defer(DBI::dbDisconnect(connection))
-  query <- "SELECT 9007199254740992 + i % 2 AS g, i AS x, i * i AS y FROM range(9) t(i)"
-  expect_refusal(slrmle_by(y ~ x, dplyr::tbl(connection, dplyr::sql(query)), "g"), "integer64")
+  query <- "SELECT 9007199254740992 + i % 2 AS g, i AS x, i * i AS y
+    FROM range(9) t(i)"
+  expect_refusal(
+    slrmle_by(y ~ x, dplyr::tbl(connection, dplyr::sql(query)), "g"),
+    "integer64"
+  )
 })
 
 test_that("read-only access is enough", {
@@ -99,7 +121,9 @@ test_that("a table that changes gives the fit of its last state, or an error", {
   expect_gte(agreement(fit, slrmle(y ~ x, dplyr::collect(table))), 12)
   fits <- between_scans(slrmle_by(y ~ x, table, "g"), grow)
   expect_gte(agreement(fits, slrmle_by(y ~ x, dplyr::collect(table), "g")), 12)
-  flee <- function() DBI::dbExecute(connection, paste("UPDATE", name, "SET y = y + 1e9"))
+  flee <- function() {
+    DBI::dbExecute(connection, paste("UPDATE", name, "SET y = y + 1e9"))
+  }
   expect_refusal(between_scans(slrmle(y ~ x, table), flee), "changing")
 })
 
@@ -112,8 +136,13 @@ test_that("a lost connection or table is a clear error", {
   DBI::dbRemoveTable(dbplyr::remote_con(gone), dbplyr::remote_name(gone))
   expect_refusal(slrmle(y ~ x, gone), "could not run the query.*no such table")
   pid <- DBI::dbGetQuery(connection, "SELECT pg_backend_pid()")[[1L]]
-  hang_up <- function() DBI::dbGetQuery(other, "SELECT pg_terminate_backend($1, 5000)", list(pid))
-  expect_refusal(between_scans(slrmle(y ~ x, table), hang_up), "connection is open")
+  hang_up <- function() {
+    DBI::dbGetQuery(other, "SELECT pg_terminate_backend($1, 5000)", list(pid))
+  }
+  expect_refusal(
+    between_scans(slrmle(y ~ x, table), hang_up),
+    "connection is open"
+  )
 })
 
 test_that("a stream or an unknown engine is refused", {
@@ -121,5 +150,8 @@ test_that("a stream or an unknown engine is refused", {
   stream <- arrow::as_record_batch_reader(five)
   expect_refusal(slrmle(y ~ x, stream), "only once")
   expect_refusal(slrmle(y ~ x, dplyr::filter(stream, x > 0)), "only once")
-  expect_refusal(slrmle(y ~ x, dbplyr::tbl_lazy(five, dbplyr::simulate_mysql())), "Only DuckDB")
+  expect_refusal(
+    slrmle(y ~ x, dbplyr::tbl_lazy(five, dbplyr::simulate_mysql())),
+    "Only DuckDB"
+  )
 })

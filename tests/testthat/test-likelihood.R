@@ -16,7 +16,10 @@ points <- list(c(coef(fit), fit$sigma2), c(20, -1, 3), c(45, -9, 200))
 
 test_that("the log-likelihood is the sum of the rows' log densities", {
   p <- do.call(rbind, points)
-  expect_equal(slrmle_loglik(fit, p[, 1L], p[, 2L], p[, 3L]), sapply(points, by_rows))
+  expect_equal(
+    slrmle_loglik(fit, p[, 1L], p[, 2L], p[, 3L]),
+    sapply(points, by_rows)
+  )
   expect_equal(slrmle_loglik(fit), c(logLik(fit)))
 })
 
@@ -25,7 +28,8 @@ test_that("the score and information are its derivatives", {
   for (p in lapply(points, unname)) {
     expect_equal(score(p), derivative(by_rows, p), tolerance = 1e-6)
     expect_equal(
-      unname(slrmle_information(fit, p[1L], p[2L], p[3L])), -derivative(score, p),
+      unname(slrmle_information(fit, p[1L], p[2L], p[3L])),
+      -derivative(score, p),
       tolerance = 1e-6
     )
   }
@@ -38,7 +42,10 @@ test_that("the score and information are its derivatives", {
 
 test_that("a parameter that is left out is maximised over", {
   held <- function(formula) c(logLik(lm(formula, motors, weights = w)))
-  expect_equal(slrmle_loglik(fit, slope = -3), held(mpg ~ offset(drat - 3 * wt)))
+  expect_equal(
+    slrmle_loglik(fit, slope = -3),
+    held(mpg ~ offset(drat - 3 * wt))
+  )
   expect_equal(
     slrmle_loglik(fit, intercept = 25), held(mpg ~ 0 + wt + offset(drat + 25))
   )
@@ -49,7 +56,10 @@ test_that("a parameter that is left out is maximised over", {
 test_that("smaller models and timestamps have the right likelihood", {
   by_five <- function(mean) sum(dnorm(five$y, mean, 2, log = TRUE))
   origin <- slrmle(y ~ 0 + x, five)
-  expect_equal(slrmle_loglik(origin, slope = 2, sigma2 = 4), by_five(2 * five$x))
+  expect_equal(
+    slrmle_loglik(origin, slope = 2, sigma2 = 4),
+    by_five(2 * five$x)
+  )
   expect_equal(slrmle_loglik(slrmle(y ~ 1, five), 1, sigma2 = 4), by_five(1))
   expect_named(slrmle_score(origin), c("slope", "sigma2"))
   expect_equal(

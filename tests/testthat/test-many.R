@@ -5,7 +5,10 @@ test_that("the table and the coefficients have their documented shape", {
     "cyl", "n", "intercept", "slope", "sigma2", "loglik", "intercept_se",
     "slope_se", "statistic", "p_value", "r_squared", "status"
   ))
-  expect_identical(dimnames(coef(fits)), list(c("4", "6", "8"), c("(Intercept)", "wt")))
+  expect_identical(
+    dimnames(coef(fits)),
+    list(c("4", "6", "8"), c("(Intercept)", "wt"))
+  )
   expect_length(fits, 3L)
   expect_identical(t(sapply(fits, coef)), coef(fits))
   skip_if_not_installed("generics")
@@ -42,7 +45,10 @@ test_that("every kind plots, gaps and all", {
   y <- replace(sin(1:9000), 100:400, NA)
   expect_silent(plot(slrmle_roll(1:9000, y, 30, new_year + 1:9000)))
   expect_silent(plot(slrmle_cols(1:9, matrix(y, 9L))))
-  expect_silent(plot(slrmle_by(mpg ~ wt, mtcars, c("carb", "am")), main = "Slopes"))
+  expect_silent(plot(
+    slrmle_by(mpg ~ wt, mtcars, c("carb", "am")),
+    main = "Slopes"
+  ))
   expect_refusal(plot(fits[0L]), "nothing to plot")
 })
 
@@ -58,7 +64,10 @@ test_that("a key is found as text, or in a like type", {
   find <- function(key, wanted) {
     fits <- slrmle_by(y ~ x, data.frame(five, g = key), "g")
     new <- data.frame(x = 6, g = wanted)
-    expect_equal(c(predict(fits, new), nobs(fits[[list(wanted)]])), c("1" = 5.4, 5))
+    expect_equal(
+      c(predict(fits, new), nobs(fits[[list(wanted)]])),
+      c("1" = 5.4, 5)
+    )
   }
   find(1e5, "100000")
   find(new_year, "2026-01-01 00:00:00")

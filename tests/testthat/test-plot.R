@@ -1,10 +1,22 @@
-plots <- c("fit", "linearity", "normality", "variance", "independence", "likelihood")
+plots <- c(
+  "fit",
+  "linearity",
+  "normality",
+  "variance",
+  "independence",
+  "likelihood"
+)
 
 # The strings that `code` draws.
 drawn_text <- function(code) {
   file <- withr::local_tempfile(fileext = ".pdf")
   withr::with_pdf(file, code, compress = FALSE, useKerning = FALSE)
-  lines <- grep(" Tj$", readLines(file, warn = FALSE), value = TRUE, useBytes = TRUE)
+  lines <- grep(
+    " Tj$",
+    readLines(file, warn = FALSE),
+    value = TRUE,
+    useBytes = TRUE
+  )
   gsub("\\\\", "", sub("^[^(]*[(](.*)[)] Tj$", "\\1", lines))
 }
 
@@ -26,10 +38,17 @@ test_that("every plot draws every kind of model and leaves settings alone", {
 })
 
 test_that("the plot shows the equation, on time axes for times", {
-  expect_true("dist = -17.58 + 3.932 * speed" %in% drawn_text(plot(slrmle(dist ~ speed, cars))))
+  expect_true(
+    "dist = -17.58 + 3.932 * speed" %in%
+      drawn_text(plot(slrmle(dist ~ speed, cars)))
+  )
   fit <- slrmle(y ~ x, five_seconds)
   expect_match(drawn_text(plot(fit)), "^00:00:0[1-5]$", all = FALSE)
-  expect_match(drawn_text(plot(fit, "likelihood")), "Mean of y at x = 2026", all = FALSE)
+  expect_match(
+    drawn_text(plot(fit, "likelihood")),
+    "Mean of y at x = 2026",
+    all = FALSE
+  )
 })
 
 test_that("names and labels are drawn as text", {

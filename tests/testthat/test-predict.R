@@ -5,7 +5,14 @@ test_that("predictions at new rows equal lm()'s", {
       predict(fit, new),
       predict(fit, new, interval = "confidence", level = 0.8),
       predict(fit, new, interval = "prediction", weights = ~w),
-      predict(fit, new, interval = "prediction", pred.var = 2, scale = 3, df = 9),
+      predict(
+        fit,
+        new,
+        interval = "prediction",
+        pred.var = 2,
+        scale = 3,
+        df = 9
+      ),
       predict(fit, new[1L, ], se.fit = TRUE)
     )
   })

@@ -4,7 +4,8 @@ draw_rows <- function(seed) {
   withr::local_seed(seed)
   n <- round(10^runif(1L, 1.3, 3.7))
   x <- round(1024 * rnorm(n, sd = 10^runif(1L, 0, 2))) / 1024
-  y <- round(1024 * (runif(1L, 1, 3) * x + rt(n, 4) * 10^runif(1L, -1, 1))) / 1024
+  y <- round(1024 * (runif(1L, 1, 3) * x + rt(n, 4) * 10^runif(1L, -1, 1))) /
+    1024
   data.frame(
     x = replace(x, runif(n) < 0.02, NA), y = replace(y, runif(n) < 0.02, NA),
     w = rexp(n) * (runif(n) > 0.02), g = sample(3L, n, TRUE)
@@ -53,7 +54,11 @@ test_that("every interface is invariant to shift, scale and row order", {
       expect_ratio(numbers_of(fit(d)), expected, label)
       expect_ratio(numbers_of(fit(d[sample(nrow(d)), ])), expected, label)
       shifted <- fit(transform(d, x = x + 2^38, y = y - 2^36))
-      expect_ratio(numbers_of(shifted, 2^38 + 1), expected - c(0, 0, 2^36, 0), label)
+      expect_ratio(
+        numbers_of(shifted, 2^38 + 1),
+        expected - c(0, 0, 2^36, 0),
+        label
+      )
       scaled <- fit(transform(d, x = x * 2^-200, y = y * 2^150, w = w * 16))
       factors <- c(2^350, 2^152, 2^150, 1)
       expect_ratio(numbers_of(scaled, 2^-200), expected * factors, label)

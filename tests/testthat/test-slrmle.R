@@ -53,6 +53,6 @@ test_that("models that are not one straight line point elsewhere", {
 test_that("a fit leaves the random seed alone", {
   withr::local_seed(1)
   seed <- .Random.seed
-  slrmle(y ~ plogis(x), five)
+  slrmle(y ~ pexp(x), five)
   expect_identical(.Random.seed, seed)
 })

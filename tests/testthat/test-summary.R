@@ -25,7 +25,11 @@ test_that("degenerate fits report NaN, never a false p-value", {
   expect_identical(c(flat$r.squared, coef(flat)[2L, 4L]), c(NaN, NaN))
   two <- summary(suppressWarnings(slrmle(1:2, c(1, 3))))
   expect_true(all(is.nan(coef(two)[, -1L])))
-  for (result in list(flat, two, summary(suppressWarnings(slrmle(c(1, 1), 1:2))))) {
+  for (result in list(
+    flat,
+    two,
+    summary(suppressWarnings(slrmle(c(1, 1), 1:2)))
+  )) {
     expect_output(print(result), "Log-likelihood")
   }
 })
@@ -43,8 +47,10 @@ test_that("fields are also found by position, `[` and with()", {
     read <- function(fit) {
       result <- summary(fit)
       c(
-        lapply(2:11, function(i) result[[i]]), with(result, sum(residuals^2) / sigma),
-        result[c("residuals", "df")], fit[c("rank", "residuals")]
+        lapply(2:11, function(i) result[[i]]),
+        with(result, sum(residuals^2) / sigma),
+        result[c("residuals", "df")],
+        fit[c("rank", "residuals")]
       )
     }
     expect_equal(

@@ -27,7 +27,16 @@ test_that("a forked child drops to one thread and does not hang", {
 
 test_that("an interrupt stops a threaded call and leaves R sound", {
   skip_on_cran()
+  skip_on_os("windows")
   skip_if_not_installed("callr")
+  # R started by a background job of a shell script never sees the signal.
+  can_interrupt <- callr::r(function() {
+    signal <- function() {
+      tools::pskill(Sys.getpid(), tools::SIGINT) && sum(sapply(1:1e6, c)) < 0
+    }
+    tryCatch(signal(), interrupt = function(condition) TRUE)
+  })
+  skip_if_not(can_interrupt, "Interrupts are ignored here")
   started <- withr::local_tempfile()
   process <- callr::r_bg(args = list(started), function(started) {
     options(slrmle.threads = 2L)
@@ -37,7 +46,10 @@ test_that("an interrupt stops a threaded call and leaves R sound", {
     attributes(columns)[c("names", "row.names")] <- list(1:1e5, c(NA, -1e7))
     before <- coef(slrmle::slrmle(x, sin(x)))
     file.create(started)
-    outcome <- tryCatch(slrmle::slrmle_cols(columns, x), interrupt = function(i) "stopped")
+    outcome <- tryCatch(
+      slrmle::slrmle_cols(columns, x),
+      interrupt = function(i) "stopped"
+    )
     list(outcome, identical(coef(slrmle::slrmle(x, sin(x))), before))
   })
   withr::defer(process$kill())

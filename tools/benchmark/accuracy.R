@@ -26,7 +26,11 @@ fitters <- list(
   RcppEigen = scaled(function(x, y) RcppEigen::fastLmPure(x, y)$coefficients)
 )
 
-draws <- replicate(9L, c(ordinary_sets(2000L), hard_sets(2000L)), simplify = FALSE)
+draws <- replicate(
+  9L,
+  c(ordinary_sets(2000L), hard_sets(2000L)),
+  simplify = FALSE
+)
 table_head("data", names(fitters))
 for (name in names(draws[[1L]])) {
   sets <- lapply(draws, `[[`, name)

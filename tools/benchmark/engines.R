@@ -5,11 +5,17 @@ duck <- connect_duckdb()
 parquet_view <- function(name, n) {
   file <- tempfile(fileext = ".parquet")
   quoted <- DBI::dbQuoteString(duck, file)
-  DBI::dbExecute(duck, sprintf(
-    "COPY (SELECT CAST(floor(1000 * random()) AS INTEGER) AS g, x,
-       1 + 2 * x + 2 * random() AS y FROM (SELECT random() AS x FROM range(%.0f)))
-     TO %s", n, quoted
-  ))
+  DBI::dbExecute(
+    duck,
+    sprintf(
+      "COPY (SELECT CAST(floor(1000 * random()) AS INTEGER) AS g, x,
+       1 + 2 * x + 2 * random() AS y
+     FROM (SELECT random() AS x FROM range(%.0f)))
+     TO %s",
+      n,
+      quoted
+    )
+  )
   DBI::dbExecute(duck, paste("CREATE VIEW", name, "AS SELECT * FROM", quoted))
   structure(dplyr::tbl(duck, name), file = file)
 }
@@ -51,8 +57,16 @@ race(
 )
 sparklyr::spark_disconnect(spark)
 
-bytes <- function(table) format(bench::bench_memory(slrmle(y ~ x, table))$mem_alloc)
+bytes <- function(table) {
+  format(bench::bench_memory(slrmle(y ~ x, table))$mem_alloc)
+}
 huge <- parquet_view("huge", 5e8)
-cat("\nR allocates", bytes(large), "for 5e7 rows and", bytes(huge), "for 5e8.\n")
+cat(
+  "\nR allocates",
+  bytes(large),
+  "for 5e7 rows and",
+  bytes(huge),
+  "for 5e8.\n"
+)
 unlink(c(attr(huge, "file"), attr(large, "file"), file))
 DBI::dbDisconnect(duck)

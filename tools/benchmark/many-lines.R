@@ -35,10 +35,18 @@ for (groups in c(100, 1e5, 1e6)) {
     table <- as.data.table(d)
     DBI::dbWriteTable(duck, "d", d, overwrite = TRUE)
     race(
-      paste("1e7 rows in", sub(" rows", "", rows_text(groups)), "groups,", key, "key"),
-      if (key == "text") 2 else 4, coef(slrmle_by(y ~ x, d, "g")),
+      paste(
+        "1e7 rows in",
+        sub(" rows", "", rows_text(groups)),
+        "groups,",
+        key,
+        "key"
+      ),
+      if (key == "text") 2 else 4,
+      coef(slrmle_by(y ~ x, d, "g")),
       DuckDB = DBI::dbGetQuery(
-        duck, "SELECT g, regr_intercept(y, x), regr_slope(y, x) FROM d GROUP BY g"
+        duck,
+        "SELECT g, regr_intercept(y, x), regr_slope(y, x) FROM d GROUP BY g"
       ),
       collapse = by_collapse(d),
       data.table = do.call(from_means, eval(table_means)[, -1L])
@@ -66,7 +74,12 @@ x <- rnorm(1e6)
 y <- rnorm(1e6)
 for (width in c(20L, 252L, 10000L)) {
   work <- paste("1e6 rows, windows of", width)
-  race(work, 50, coef(slrmle_roll(x, y, width)), roll = roll::roll_lm(x, y, width))
+  race(
+    work,
+    50,
+    coef(slrmle_roll(x, y, width)),
+    roll = roll::roll_lm(x, y, width)
+  )
   race(
     work, 2, coef(slrmle_roll(x, y, width)),
     frollmean = do.call(from_means, frollmean(list(x, y, x * x, x * y), width))

@@ -16,9 +16,8 @@ own_methods <- alist(
 
 setting <- function(n, fitter) {
   d <- data.frame(x = sin(seq_len(n)), y = sin(seq_len(n)) + rnorm(n))
-  fit <- do.call(fitter, list(y ~ x, quote(d)))
   fitter <- match.fun(fitter)
-  environment()
+  list2env(list(d = d, fitter = fitter, fit = fitter(y ~ x, d)))
 }
 ours <- lapply(c(100, 1e6), setting, "slrmle")
 theirs <- lapply(c(100, 1e6), setting, "lm")

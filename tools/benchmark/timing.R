@@ -34,7 +34,11 @@ race <- function(work, target, ours, ...) {
   own <- seconds(substitute(ours), env)
   peers <- vapply(as.list(substitute(list(...)))[-1L], seconds, 0, env)
   ratio <- min(peers) / own
-  goal <- paste0(signif(target, 2L), "x", if (isTRUE(ratio < target)) ", missed")
+  goal <- paste0(
+    signif(target, 2L),
+    "x",
+    if (isTRUE(ratio < target)) ", missed"
+  )
   table_row(
     work, as_time(own), names(which.min(peers)), as_time(min(peers)),
     paste0(signif(ratio, 3L), "x"), if (is.na(target)) "" else goal
@@ -42,5 +46,8 @@ race <- function(work, target, ours, ...) {
 }
 
 rows_text <- function(n) {
-  paste(if (n < 1e4) n else sub("e[+]0", "e", format(n, scientific = TRUE)), "rows")
+  paste(
+    if (n < 1e4) n else sub("e[+]0", "e", format(n, scientific = TRUE)),
+    "rows"
+  )
 }

@@ -21,7 +21,8 @@ bool is_right(const slrmle::Summary& summary) {
          std::abs(line.rss / line.weight / 0.72 - 1) < 1e-13;
 }
 
-std::vector<slrmle::Summary> every_route(const slrmle::Rows& rows, int threads) {
+std::vector<slrmle::Summary> every_route(const slrmle::Rows& rows,
+                                         int threads) {
   slrmle::Workers workers(slrmle::allowed_threads(threads), [] {});
   std::vector<slrmle::Summary> all{summarise_rows(rows, workers)};
   // Neither count is a multiple of five, so each group meets every point.
@@ -34,7 +35,8 @@ std::vector<slrmle::Summary> every_route(const slrmle::Rows& rows, int threads) 
       }
       const auto fits = static_cast<std::uint32_t>(groups * spread);
       std::vector<slrmle::Summary> out(fits);
-      summarise_groups(rows, {codes.data(), 0, nullptr, fits, fits}, out.data(), workers);
+      summarise_groups(rows, {codes.data(), 0, nullptr, fits, fits}, out.data(),
+                       workers);
       all.insert(all.end(), out.begin(), out.end());
     }
   }
@@ -60,8 +62,10 @@ int main() {
   std::size_t wrong = 0;
   for (const std::string& path : slrmle::simd_paths()) {
     slrmle::use_simd_path(path);
-    for (const slrmle::Column& weight : {slrmle::Column{}, slrmle::Column{real, weights.data()}}) {
-      const slrmle::Rows rows{{real, x.data()}, {real, y.data()}, weight, {}, kRows};
+    for (const slrmle::Column& weight :
+         {slrmle::Column{}, slrmle::Column{real, weights.data()}}) {
+      const slrmle::Rows rows{
+          {real, x.data()}, {real, y.data()}, weight, {}, kRows};
       const std::vector<slrmle::Summary> one = every_route(rows, 1);
       const std::vector<slrmle::Summary> two = every_route(rows, 2);
       for (std::size_t i = 0; i < one.size(); ++i) {

@@ -1,0 +1,39 @@
+test_that("the current format has a saved example", {
+  format <- unclass(slrmle(y ~ x, five))$format
+  expect_identical(format, newest_format)
+  expect_true(file.exists(test_path(
+    "fixtures",
+    paste0("format-", format, ".rds")
+  )))
+})
+
+for (file in list.files(test_path("fixtures"), "^format-", full.names = TRUE)) {
+  test_that(paste("fits saved as", basename(file), "open whole"), {
+    saved <- readRDS(file)
+    errors <- c(-0.4, 0.8, -1, 1.2, -0.6)
+    new <- data.frame(x = 6, time = new_year + 6, g = "a")
+    singles <- c(
+      saved[c("vectors", "time", "rowless")],
+      list(saved$groups[["a"]], saved$columns[["x"]], saved$windows[[5L]])
+    )
+    for (fit in singles) {
+      expect_equal(
+        predict(fit, new, se.fit = TRUE)[1:2],
+        list(fit = c("1" = 5.4), se.fit = sqrt(1.32))
+      )
+      expect_equal(c(logLik(fit)), -6.2734324986)
+      expect_output(print(summary(fit)), "5 used")
+    }
+    expect_equal(predict(saved$coded, "right"), c("1" = 11 / 3))
+    expect_equal(predict(saved$groups, new), c("1" = 5.4))
+    expect_equal(unname(residuals(saved$vectors)), errors)
+    expect_equal(unname(residuals(saved$time)), c(errors, NA))
+    expect_equal(unname(residuals(saved$groups)), c(errors, NA))
+    expect_equal(unname(saved$summary$residuals), errors)
+    expect_identical(as.data.frame(saved$columns)$status, c("ok", "constant x"))
+    expect_identical(
+      nobs(slrmle_combine(saved$vectors, slrmle(y ~ x, five))),
+      10L
+    )
+  })
+}

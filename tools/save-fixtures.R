@@ -1,0 +1,28 @@
+# Saves a fit of each kind in the installed version's format. Run it once for
+# each new format. The files of earlier formats must never change.
+library(slrmle)
+
+k <- 2
+rows <- data.frame(
+  x = c(1:5, NA), y = c(1, 3, 2, 5, 4, 9), w = 2, g = "a",
+  side = c("left", "left", "right", "right", "right", NA)
+)
+rows$time <- as.POSIXct("2026-01-01", tz = "UTC") + rows$x
+x <- rows$x
+y <- rows$y
+
+fits <- list(
+  vectors = slrmle(x, y),
+  time = slrmle(y ~ time, rows, weights = w, na.action = na.exclude),
+  coded = slrmle(y ~ side, rows),
+  rowless = slrmle(y ~ scale(x / k), rows, model = FALSE),
+  summary = summary(slrmle(y ~ x, rows)),
+  groups = slrmle_by(y ~ x, rows, "g"),
+  columns = slrmle_cols(rows[c("x", "w")], y),
+  windows = slrmle_roll(x, y, 5)
+)
+
+format <- unclass(fits$vectors)$format
+file <- paste0("tests/testthat/fixtures/format-", format, ".rds")
+stopifnot(!file.exists(file))
+saveRDS(fits, file)
