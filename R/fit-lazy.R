@@ -12,7 +12,7 @@
 #' `log10`, `sin`, `cos`, `tan`, `floor`, `ceiling`, `pmin`, `pmax`, `ifelse`,
 #' `is.na` and `as.numeric`. A text column may be a two-level predictor, or be
 #' tested with `==`, `!=` and `%in%`. Anything else is an error that names the
-#' term: compute it first with [dplyr::mutate()].
+#' term: compute it first with `dplyr::mutate()`.
 #'
 #' `NULL` and `NaN` are missing, and `log(0)` and `1 / 0` are infinite, as in R.
 #' Timestamps are read to the microsecond. Integers above 2^53 stay exact as

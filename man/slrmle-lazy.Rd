@@ -17,7 +17,7 @@ and timestamp columns, constants, and
 \code{log10}, \code{sin}, \code{cos}, \code{tan}, \code{floor}, \code{ceiling}, \code{pmin}, \code{pmax}, \code{ifelse},
 \code{is.na} and \code{as.numeric}. A text column may be a two-level predictor, or be
 tested with \code{==}, \code{!=} and \code{\%in\%}. Anything else is an error that names the
-term: compute it first with \code{\link[dplyr:mutate]{dplyr::mutate()}}.
+term: compute it first with \code{dplyr::mutate()}.
 
 \code{NULL} and \code{NaN} are missing, and \code{log(0)} and \code{1 / 0} are infinite, as in R.
 Timestamps are read to the microsecond. Integers above 2^53 stay exact as

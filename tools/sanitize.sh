@@ -8,8 +8,9 @@ trap 'rm -rf "$scratch"' EXIT
 
 flags="-O1 -g -fsanitize=address,undefined,float-cast-overflow"
 flags="$flags -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
-printf 'CXXFLAGS = %s\nCXX14FLAGS = %s\nCXX17FLAGS = %s\n' \
-  "$flags" "$flags" "$flags" > "$scratch/Makevars"
+for name in CXXFLAGS CXX14FLAGS CXX17FLAGS CXX20FLAGS LDFLAGS; do
+  echo "$name = $flags"
+done > "$scratch/Makevars"
 R_MAKEVARS_USER="$scratch/Makevars" MAKEFLAGS=-j2 R CMD INSTALL --preclean \
   --clean --no-test-load --no-byte-compile --library="$scratch" .
 
