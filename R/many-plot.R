@@ -44,10 +44,18 @@ plot.slrmle_many <- function(x, level = 0.95, ...) {
     draw_slope_band(seq_along(sorted), lapply(slopes, `[`, sorted))
   } else {
     at <- seq_along(x)
-    label <- paste(names(fits$keys), collapse = ":")
+    # R leaves out labels that would overlap, so long names are turned, and take
+    # the place of the axis title.
+    letters_across <- graphics::par("pin")[1L] /
+      graphics::par("cin")[1L] /
+      graphics::par("cex")
+    is_turned <- (0.7 * max(nchar(names(x), keepNA = FALSE)) + 0.7) *
+      length(at) >
+      letters_across
+    label <- if (is_turned) "" else paste(names(fits$keys), collapse = ":")
     open(
       c(0.5, length(at) + 0.5),
-      list(label = label, ticks = setNames(at, names(x)))
+      list(label = label, ticks = setNames(at, names(x)), is_turned = is_turned)
     )
     graphics::abline(h = 0, col = colours$guide, lty = 2L)
     graphics::segments(

@@ -11,14 +11,14 @@ most_points <- 5000L
 
 percent <- function(level) paste0(format(100 * level, digits = 6L), "%")
 
-# `axis` is list(label, prototype, ticks), where ticks are named positions.
+# `axis` is list(label, prototype, ticks, is_turned). Ticks are named positions.
 draw_axis <- function(side, axis) {
   limits <- graphics::par("usr")[2L * side - 1:0]
   if (!is.null(axis$ticks)) {
     ticks <- axis$ticks
     labels <- paste(names(ticks))
   } else if (inherits(axis$prototype, c("Date", "POSIXt"))) {
-    ticks <- pretty(restore(limits, axis$prototype), n = 4L)
+    ticks <- pretty(restore(limits, axis$prototype), n = 6L)
     labels <- attr(ticks, "labels")
     if (diff(limits) < 120 && inherits(ticks, "POSIXt")) {
       labels <- format(ticks, "%H:%M:%S")
@@ -35,10 +35,7 @@ draw_axis <- function(side, axis) {
     )
   }
   is_upright <- side == 1L || max(nchar(labels)) <= 5L
-  # R leaves out labels that would overlap, and names must all show.
-  room <- graphics::par("pin")[1L] / abs(diff(limits))
-  is_turned <- length(axis$ticks) > 2L &&
-    max(graphics::strwidth(labels, "inches")) > 0.75 * room
+  is_turned <- isTRUE(axis$is_turned)
   graphics::axis(
     side,
     as.double(ticks),

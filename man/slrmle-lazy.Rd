@@ -36,9 +36,10 @@ Every number in the fit comes from the last scan, so a table that changes
 gives a consistent fit or an error. Nothing is written, so read-only access
 is enough.
 
-DuckDB compensates its sums. In the other engines, millions of rows that
-repeat a few values can round the same way each time, and cost a further two
-or three digits.
+DuckDB compensates its sums. Where an engine does not, millions of rows that
+repeat a few values round the same way each time: ten million such rows in
+PostgreSQL agreed with the in-memory fit to 9 digits, and as many timestamps
+to 11.
 
 At the console, one line shows which scan is running.
 \code{options(slrmle.progress = )} turns it on or off.

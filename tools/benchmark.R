@@ -2,7 +2,14 @@
 # Markdown tables. Name sections to run only those:
 #
 #   tools/environment.sh tools/with-servers.sh Rscript tools/benchmark.R [...]
-sections <- c("one-line", "methods", "many-lines", "engines", "accuracy")
+sections <- c(
+  "one-line",
+  "methods",
+  "many-lines",
+  "engines",
+  "accuracy",
+  "scaling"
+)
 chosen <- commandArgs(trailingOnly = TRUE)
 stopifnot(all(chosen %in% sections))
 
