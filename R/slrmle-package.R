@@ -2,8 +2,7 @@
 #'
 #' [slrmle()] replaces `lm(y ~ x)`. [slrmle_by()], [slrmle_cols()] and
 #' [slrmle_roll()] fit many lines in one call. [slrmle_combine()] and
-#' [slrmle-lazy] cover data that does not fit in memory. Start with
-#' `vignette("slrmle")`.
+#' [slrmle-lazy] cover data that does not fit in memory.
 #'
 #' @section Conditions:
 #' Errors have the class `"slrmle_error"`. A fit that can be made but is
