@@ -137,7 +137,7 @@ likelihood_point <- function(fit, intercept, slope, sigma2, one = FALSE) {
 #' @param intercept,slope One number each: the value under the null hypothesis,
 #'   or `NULL` to leave that one free. Give at least one.
 #' @return An `"htest"`. `statistic` is twice the log of the likelihood ratio,
-#'   and `parameter` holds the F statistic and its degrees of freedom.
+#'   and `fstatistic` holds the F statistic and its degrees of freedom.
 #' @examples
 #' fit <- slrmle(dist ~ speed, cars)
 #' slrmle_test(fit, slope = 3)
@@ -158,7 +158,8 @@ slrmle_test <- function(fit, intercept = NULL, slope = NULL) {
   f <- (point$excess / length(null)) / (line$rss / df)
   structure(class = "htest", list(
     statistic = c(LR = line$n * log1p(point$excess / line$rss)),
-    parameter = c(F = f, df1 = length(null), df2 = df),
+    parameter = c(constraints = length(null)),
+    fstatistic = c(value = f, numdf = length(null), dendf = df),
     p.value = pf(f, length(null), df, lower.tail = FALSE),
     estimate = unlist(line[names(null)]),
     null.value = null,

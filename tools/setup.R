@@ -17,13 +17,12 @@ is_missing <- function(packages) {
 }
 
 install_missing <- function(packages, required = TRUE) {
-  repos <- getOption("repos")
-  repos[repos == "@CRAN@"] <- "https://cran.r-project.org"
+  # A script cannot ask which mirror to use, so it takes the first in R's list.
+  if ("@CRAN@" %in% getOption("repos")) {
+    utils::chooseCRANmirror(ind = 1L, local.only = TRUE)
+  }
   if (any(is_missing(packages))) {
-    utils::install.packages(
-      packages[is_missing(packages)],
-      repos = repos, Ncpus = 2L
-    )
+    utils::install.packages(packages[is_missing(packages)], Ncpus = 2L)
   }
   lacking <- toString(packages[is_missing(packages)])
   if (nzchar(lacking)) {

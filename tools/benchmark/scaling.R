@@ -1,19 +1,5 @@
 # Time and peak memory at the benchmark's sizes and ten times them, and one
 # vector longer than 2^31. It needs Linux and 20 GB.
-resident_mb <- function(field) {
-  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-  as.numeric(gsub("[^0-9]", "", line)) / 1024
-}
-
-cost <- function(work) {
-  gc()
-  writeLines("5", "/proc/self/clear_refs")
-  before <- resident_mb("VmRSS")
-  work()
-  peak <- resident_mb("VmHWM") - before
-  paste0(as_time(seconds(quote(work()))), ", ", round(peak), " MB")
-}
-
 costs <- sapply(c(1, 10), function(size) {
   n <- 1e7 * size
   d <- data.frame(x = runif(n), y = runif(n))

@@ -51,3 +51,18 @@ rows_text <- function(n) {
     "rows"
   )
 }
+
+resident_mb <- function(field) {
+  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+  as.numeric(gsub("[^0-9]", "", line)) / 1024
+}
+
+# The time and the peak memory of work(). It needs Linux.
+cost <- function(work) {
+  gc()
+  writeLines("5", "/proc/self/clear_refs")
+  before <- resident_mb("VmRSS")
+  work()
+  peak <- resident_mb("VmHWM") - before
+  paste0(as_time(seconds(quote(work()))), ", ", round(peak), " MB")
+}
