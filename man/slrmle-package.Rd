@@ -7,8 +7,7 @@
 \description{
 \code{\link[=slrmle]{slrmle()}} replaces \code{lm(y ~ x)}. \code{\link[=slrmle_by]{slrmle_by()}}, \code{\link[=slrmle_cols]{slrmle_cols()}} and
 \code{\link[=slrmle_roll]{slrmle_roll()}} fit many lines in one call. \code{\link[=slrmle_combine]{slrmle_combine()}} and
-\link{slrmle-lazy} cover data that does not fit in memory. Start with
-\code{vignette("slrmle")}.
+\link{slrmle-lazy} cover data that does not fit in memory.
 }
 \section{Conditions}{
 

@@ -14,7 +14,7 @@ or \code{NULL} to leave that one free. Give at least one.}
 }
 \value{
 An \code{"htest"}. \code{statistic} is twice the log of the likelihood ratio,
-and \code{parameter} holds the F statistic and its degrees of freedom.
+and \code{fstatistic} holds the F statistic and its degrees of freedom.
 }
 \description{
 Tests a value of the intercept, of the slope, or of both together. The
