@@ -61,6 +61,13 @@ struct Job {
   double min_rows;
   Summary* out;
   Workers& workers;
+
+  // One stretch can span every row, as an expanding window's does.
+  void checkpoint_at(std::size_t row) const {
+    if (row % kTaskRows == 0) {
+      workers.checkpoint();
+    }
+  }
 };
 
 // A summary in each lane that grows a row at a time, forwards or backwards.
@@ -144,6 +151,7 @@ SLRMLE_INLINE void store_suffixes(const Job& job, const Bounds bounds,
     for (std::size_t lane = 0; lane < Lanes::kWidth; ++lane) {
       while (is_ready(lane)) {
         out[--waiting[lane]] = *places[lane];
+        job.checkpoint_at(waiting[lane]);
       }
       const bool goes_on = waiting[lane] > stretches[lane].pivot;
       first[lane] -= goes_on ? 1 : 0;
@@ -187,6 +195,7 @@ template <typename Bounds>
 void finish_windows(const Job& job, const Bounds& bounds, std::size_t begin,
                     std::size_t end) {
   for (std::size_t i = end; i-- > begin;) {
+    job.checkpoint_at(i);
     if (i + 1 < end && bounds.ties_with_next(i)) {
       job.out[i] = job.out[i + 1];
     } else if (job.out[i].n < job.min_rows) {
