@@ -32,7 +32,7 @@ as_lm <- function(fit) {
   model$coefficients <- fit$coefficients
   model$residuals <- residuals
   model$fitted.values <- row_values(fit, rows, "fitted")
-  call <- if (is.null(fit$call$formula)) as_formula_call(fit$call) else fit$call
+  call <- as_formula_call(fit$call)
   call[[1L]] <- quote(lm)
   described <- c("na.action", "offset", "contrasts", "xlevels")
   fields <- c(

@@ -3,7 +3,7 @@ recover_data.slrmle <- function(object, ...) {
   fit <- open_fit(object)
   has_rows <- !is.null(fit$rows)
   emmeans::recover_data(
-    if (is.null(fit$call$formula)) as_formula_call(fit$call) else fit$call,
+    as_formula_call(fit$call),
     delete.response(terms(object)), object$na.action,
     frame = if (has_rows) model.frame(object),
     pwts = if (has_rows) object$weights, ...

@@ -78,8 +78,7 @@ computed_fields <- local({
     effects = function(fit) as_lm(fit)$effects,
     x = from_rows(function(fit, rows) centred_matrix(fit, rows)),
     y = from_rows(function(fit, rows) {
-      y <- row_column(rows, "y") - (row_column(rows, "offset") %||% 0)
-      setNames(y, only_complete(rows$names, rows))
+      setNames(response_less_offset(rows), only_complete(rows$names, rows))
     })
   )
 })
@@ -154,6 +153,9 @@ labels.slrmle <- function(object, ...) {
 
 # slrmle(x = a, y = b) as a call that has a formula to change.
 as_formula_call <- function(call) {
+  if (!is.null(call$formula)) {
+    return(call)
+  }
   columns <- as.list(call)[intersect(c("x", "y", "weights"), names(call))]
   call[c("x", "y")] <- NULL
   call$formula <- quote(y ~ x)
@@ -185,7 +187,7 @@ update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
   needs_formula <- !missing(formula.) ||
     any(c("data", "subset", "offset", "na.action") %in% names(changes))
   formula <- fit$design$formula
-  if (needs_formula && is.null(call$formula)) {
+  if (needs_formula) {
     call <- as_formula_call(call)
   }
   if (!missing(formula.)) {

@@ -92,6 +92,12 @@ row_column <- function(rows, name) {
   if (!is.null(values)) only_complete(as.double(values), rows)
 }
 
+response_less_offset <- function(rows) {
+  y <- row_column(rows, "y")
+  offset <- row_column(rows, "offset")
+  if (is.null(offset)) y else y - offset
+}
+
 # What lm() keeps as `na.action`. sandwich switches padding off by assigning to
 # that field, so an assigned one comes first.
 omitted_rows <- function(fit, rows) {

@@ -1,59 +1,16 @@
 # Finds what a formula's terms read: columns, or constants.
 
+comparisons <- c("<", "<=", ">", ">=", "==", "!=")
+
+# These return their one argument's values.
+wrappers <- c("(", "I", "offset")
+
 elementwise_functions <- c(
-  "(",
-  "I",
-  "offset",
-  "+",
-  "-",
-  "*",
-  "/",
-  "^",
-  "%%",
-  "%/%",
-  "<",
-  "<=",
-  ">",
-  ">=",
-  "==",
-  "!=",
-  "!",
-  "&",
-  "|",
-  "abs",
-  "sign",
-  "sqrt",
-  "exp",
-  "expm1",
-  "log",
-  "log2",
-  "log10",
-  "log1p",
-  "sin",
-  "cos",
-  "tan",
-  "asin",
-  "acos",
-  "atan",
-  "sinh",
-  "cosh",
-  "tanh",
-  "floor",
-  "ceiling",
-  "round",
-  "trunc",
-  "pmin",
-  "pmax",
-  "ifelse",
-  "is.na",
-  "as.numeric",
-  "as.double",
-  "as.integer",
-  "plogis",
-  "qlogis",
-  "pnorm",
-  "qnorm",
-  "asinh",
+  wrappers, comparisons, "+", "-", "*", "/", "^", "%%", "%/%", "!", "&", "|",
+  "abs", "sign", "sqrt", "exp", "expm1", "log", "log2", "log10", "log1p", "sin",
+  "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "floor",
+  "ceiling", "round", "trunc", "pmin", "pmax", "ifelse", "is.na", "as.numeric",
+  "as.double", "as.integer", "plogis", "qlogis", "pnorm", "qnorm", "asinh",
   "atanh"
 )
 
@@ -185,29 +142,8 @@ check_integer64_terms <- function(exprs, found, env) {
     return(invisible())
   }
   safe <- c(
-    "list",
-    "(",
-    "I",
-    "offset",
-    "/",
-    "<",
-    "<=",
-    ">",
-    ">=",
-    "==",
-    "!=",
-    "abs",
-    "sqrt",
-    "log",
-    "log2",
-    "log10",
-    "is.na",
-    "as.numeric",
-    "as.double",
-    "factor",
-    "mean",
-    "min",
-    "max"
+    wrappers, comparisons, "list", "/", "abs", "sqrt", "log", "log2", "log10",
+    "is.na", "as.numeric", "as.double", "factor", "mean", "min", "max"
   )
   is_whole <- function(value) {
     !is.double(value) || all(value == round(value), na.rm = TRUE)

@@ -129,7 +129,7 @@ sqlite_prototype <- function(table) {
   for (name in names(Filter(is.logical, prototype))) {
     column <- as.symbol(name)
     first <- utils::head(
-      verb("filter", table, list(op("!", call("is.na", column)))),
+      verb("filter", table, list(is_present(column))),
       1L
     )
     type <- fetch(verb(
@@ -166,7 +166,7 @@ arrow_engine <- function() {
     },
     string = identity,
     known = identity,
-    comparable = function(value) when(call("!", call("is.na", value)), value),
+    comparable = function(value) when(is_present(value), value),
     # Arrow evaluates every branch of a test, and its checked functions stop at
     # the first row outside their domain. The unchecked ones behave as R's do.
     native = c(
@@ -183,7 +183,7 @@ arrow_engine <- function() {
     ),
     text = applying("as.character"),
     log = applying("arrow_ln"),
-    count = function(value) plain_sum(call("!", call("is.na", value))),
+    count = function(value) plain_sum(is_present(value)),
     sum = plain_sum,
     compensated = FALSE,
     joins_null = FALSE

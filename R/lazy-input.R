@@ -1,5 +1,5 @@
 # Turns a formula and a lazy table into a design, and the engine's expressions
-# for x, y and the weight. No row is fetched.
+# for x, y and the weight.
 
 lazy_source <- function(data, exprs, by, env) {
   engine <- engine_of(data)
@@ -53,7 +53,7 @@ check_no_text <- function(source, names) {
 # refuse it.
 lazy_levels <- function(source, name, others) {
   level <- as_text(as.symbol(name), source)
-  present <- lapply(c(level, others), function(e) op("!", call("is.na", e)))
+  present <- lapply(c(level, others), is_present)
   table <- verb("filter", source$table, unname(present))
   table <- dplyr::distinct(verb("transmute", table, list(level = level)))
   found <- fetch(utils::head(table, 100L))$level
@@ -155,14 +155,10 @@ lazy_columns <- function(numbers, variables, design, source) {
     if (parts > 1L) source$engine$known(value) else value
   }
   y <- known(joined(c(1L, design$offsets), "-"), 1L + length(design$offsets))
-  for (at in seq_along(numbers)[
-    -c(1L, design$predictors, design$offsets, weights)
-  ]) {
+  used <- c(1L, design$predictors, design$offsets, weights)
+  for (at in seq_along(numbers)[-used]) {
     y <- when(
-      op(
-        "!",
-        call("is.na", numbers[[at]] %||% as_text(variables[[at]], source))
-      ),
+      is_present(numbers[[at]] %||% as_text(variables[[at]], source)),
       y
     )
   }

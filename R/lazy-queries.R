@@ -2,6 +2,10 @@
 
 key_names <- function(input) sprintf("key_%d", seq_along(input$by))
 
+key_symbols <- function(input) {
+  setNames(input$symbols[input$by], key_names(input))
+}
+
 # The keys, and x, y and w. An unusable row stays, with NULL in all three, so
 # that it is counted and its group is seen.
 lazy_rows <- function(input) {
@@ -12,7 +16,7 @@ lazy_rows <- function(input) {
       input$engine
     )
   }
-  keys <- setNames(input$symbols[input$by], key_names(input))
+  keys <- key_symbols(input)
   rows <- verb(
     "transmute",
     input$table,
@@ -32,8 +36,8 @@ lazy_rows <- function(input) {
   )
 }
 
-# The same for two bare columns without any test, which takes a third off the
-# scan. NULL spreads through the sum, and NaN or Inf shows in the result.
+# The same for two bare columns without any test, which makes the scan
+# cheaper. NULL spreads through the sum, and NaN or Inf shows in the result.
 untested_rows <- function(input) {
   engine <- input$engine
   is_bare <- all(lengths(input$bare) > 0L) && is.null(input$columns$w) &&
@@ -41,7 +45,7 @@ untested_rows <- function(input) {
   if (is_bare) {
     bare <- lapply(input$bare, engine$double)
     both <- function(own, other) op("+", own, op("*", engine$number(0), other))
-    keys <- setNames(input$symbols[input$by], key_names(input))
+    keys <- key_symbols(input)
     columns <- list(x = both(bare$x, bare$y), y = both(bare$y, bare$x))
     verb("transmute", input$table, c(keys, columns))
   }

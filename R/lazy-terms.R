@@ -61,24 +61,8 @@ column_number <- function(name, source) {
   )
 }
 
-logical_functions <- c(
-  "<",
-  "<=",
-  ">",
-  ">=",
-  "==",
-  "!=",
-  "&",
-  "|",
-  "!",
-  "is.na",
-  "%in%"
-)
-
 is_transparent <- function(expr) {
-  is.call(expr) &&
-    length(expr) == 2L &&
-    function_name(expr) %in% c("(", "I", "offset")
+  is.call(expr) && length(expr) == 2L && function_name(expr) %in% wrappers
 }
 
 # The symbol of the numeric column that `expr` is, or NULL.
@@ -137,7 +121,7 @@ is_condition <- function(expr, source) {
   if (is.symbol(expr)) {
     return(is.logical(source$prototype[[as.character(expr)]]))
   }
-  function_name(expr) %in% logical_functions
+  function_name(expr) %in% c(comparisons, "&", "|", "!", "is.na", "%in%")
 }
 
 as_number <- function(expr, source) {

@@ -33,6 +33,8 @@ when <- function(...) {
 # dbplyr writes operators as they come, so each needs its own brackets.
 op <- function(name, ...) call("(", as.call(list(as.symbol(name), ...)))
 
+is_present <- function(value) op("!", call("is.na", value))
+
 # Applies a dplyr verb to a list of expressions.
 verb <- function(name, table, exprs) {
   eval(as.call(c(

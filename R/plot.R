@@ -65,9 +65,7 @@ plot.slrmle <- function(x, which = "fit", level = 0.95, ...) {
 # x, and y less its offset, of the rows in the fit.
 plotted_rows <- function(fit) {
   rows <- used_rows(fit, rows_of(fit))
-  y <- row_column(rows, "y")
-  offset <- row_column(rows, "offset")
-  list(x = plotted_x(rows), y = if (is.null(offset)) y else y - offset)
+  list(x = plotted_x(rows), y = response_less_offset(rows))
 }
 
 plotted_x <- function(rows) {
