@@ -29,6 +29,14 @@ cpp_summarise_sums <- function(sums, loss) {
     .Call(`_slrmle_cpp_summarise_sums`, sums, loss)
 }
 
+cpp_statistics <- function(summary, shape, names, only_ok, as_matrix) {
+    .Call(`_slrmle_cpp_statistics`, summary, shape, names, only_ok, as_matrix)
+}
+
+cpp_loglik <- function(summary, shape, squares, variance) {
+    .Call(`_slrmle_cpp_loglik`, summary, shape, squares, variance)
+}
+
 cpp_fit_columns <- function(columns, design, call, rows) {
     .Call(`_slrmle_cpp_fit_columns`, columns, design, call, rows)
 }
@@ -55,14 +63,6 @@ cpp_summaries_agree <- function(first, second) {
 
 cpp_first_invalid_row <- function(columns) {
     .Call(`_slrmle_cpp_first_invalid_row`, columns)
-}
-
-cpp_statistics <- function(summary, shape, names, only_ok, as_matrix) {
-    .Call(`_slrmle_cpp_statistics`, summary, shape, names, only_ok, as_matrix)
-}
-
-cpp_loglik <- function(summary, shape, squares, variance) {
-    .Call(`_slrmle_cpp_loglik`, summary, shape, squares, variance)
 }
 
 cpp_direct_grouping <- function(codes) {

@@ -27,8 +27,11 @@ anova.slrmle <- function(object, ..., scale = 0, test = "F") {
   squares <- c(line$mss, line$rss)
   f <- c(line$mss / (line$rss / line$df), NA)
   table <- list(
-    Df = as_count(df), "Sum Sq" = squares, "Mean Sq" = squares / df,
-    "F value" = f, "Pr(>F)" = pf(f, 1, line$df, lower.tail = FALSE)
+    Df = as_count(df),
+    "Sum Sq" = squares,
+    "Mean Sq" = squares / df,
+    "F value" = f,
+    "Pr(>F)" = pf(f, 1, line$df, lower.tail = FALSE)
   )
   anova_table(
     lapply(table, `[`, shown),
@@ -60,14 +63,18 @@ check_comparable <- function(fits) {
   responses <- vapply(fits, function(fit) label_of(formula(fit)[[2L]]), "")
   if (any(responses != responses[1L])) {
     abort(
-      "model", "The fits have different responses (", ticked(unique(responses)),
+      "model",
+      "The fits have different responses (",
+      ticked(unique(responses)),
       "), so they are not nested."
     )
   }
   counts <- vapply(fits, nobs, 0)
   if (any(counts != counts[1L])) {
     abort(
-      "model", "The fits use different numbers of rows (", toString(counts),
+      "model",
+      "The fits use different numbers of rows (",
+      toString(counts),
       "). Fit them all to the rows that are complete for the largest."
     )
   }
@@ -77,8 +84,12 @@ compare_fits <- function(fits, scale, test) {
   check_comparable(fits)
   formulas <- vapply(fits, function(fit) deparse1(formula(fit)), "")
   compare_nested(
-    vapply(fits, deviance, 0), vapply(fits, df.residual, 0), formulas, scale,
-    test, nobs(fits[[1L]])
+    vapply(fits, deviance, 0),
+    vapply(fits, df.residual, 0),
+    formulas,
+    scale,
+    test,
+    nobs(fits[[1L]])
   )
 }
 
@@ -86,21 +97,27 @@ compare_fits <- function(fits, scale, test) {
 compare_nested <- function(rss, df, models, scale = 0, test = "F", n = NA) {
   check_number(scale, "scale", least = 0)
   table <- list(
-    Res.Df = unname(df), RSS = unname(rss), Df = c(NA, -diff(unname(df))),
+    Res.Df = unname(df),
+    RSS = unname(rss),
+    Df = c(NA, -diff(unname(df))),
     "Sum of Sq" = c(NA, -diff(unname(rss)))
   )
   table <- new_data_frame(table, as.character(seq_along(rss)))
   if (!is.null(test)) {
     largest <- which.min(df)
     table <- stat.anova(
-      table, choose_one(test, c("F", "Chisq", "LRT", "Cp"), "test"),
+      table,
+      choose_one(test, c("F", "Chisq", "LRT", "Cp"), "test"),
       scale = if (scale > 0) scale else rss[[largest]] / df[[largest]],
-      df.scale = df[[largest]], n = n
+      df.scale = df[[largest]],
+      n = n
     )
   }
   listing <- paste0("Model ", seq_along(rss), ": ", models, collapse = "\n")
   anova_table(
-    as.list(table), row.names(table), c("Analysis of Variance Table\n", listing)
+    as.list(table),
+    row.names(table),
+    c("Analysis of Variance Table\n", listing)
   )
 }
 
@@ -116,8 +133,14 @@ droppable_terms <- function(scope, design) {
 
 #' @rdname anova.slrmle
 #' @export
-drop1.slrmle <- function(object, scope, scale = 0,
-                         test = c("none", "Chisq", "F"), k = 2, ...) {
+drop1.slrmle <- function(
+  object,
+  scope,
+  scale = 0,
+  test = c("none", "Chisq", "F"),
+  k = 2,
+  ...
+) {
   # step() passes `trace` to every method.
   if (!identical(...names(), "trace")) {
     check_no_dots(...)
@@ -146,9 +169,12 @@ drop1.slrmle <- function(object, scope, scale = 0,
     table[["Pr(>F)"]] <- pf(table[["F value"]], 1, line$df, lower.tail = FALSE)
   }
   anova_table(
-    lapply(table, `[`, seq_len(1L + length(term))), c("<none>", term),
+    lapply(table, `[`, seq_len(1L + length(term))),
+    c("<none>", term),
     c(
-      "Single term deletions", "\nModel:", deparse(design$formula),
+      "Single term deletions",
+      "\nModel:",
+      deparse(design$formula),
       if (scale > 0) paste("\nscale: ", format(scale), "\n")
     )
   )

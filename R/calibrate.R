@@ -29,7 +29,8 @@ slrmle_calibrate <- function(fit, y, level = 0.95, weights = NULL) {
   check_has_slope(fit, "Calibration")
   if (length(design$offsets)) {
     abort(
-      "model", "Calibration cannot tell the offset of a new observation. ",
+      "model",
+      "Calibration cannot tell the offset of a new observation. ",
       "Subtract it from the response and fit again."
     )
   }
@@ -53,7 +54,9 @@ slrmle_calibrate <- function(fit, y, level = 0.95, weights = NULL) {
   rise[is.infinite(rise)] <- NA
   margin <- t_quantile(level, line$df) * line$sigma
   region <- fieller_region(
-    rise, line$slope, margin / sqrt(line$sxx),
+    rise,
+    line$slope,
+    margin / sqrt(line$sxx),
     margin * sqrt(1 / weights + has_intercept(design) / line$weight)
   )
   region[1:3] <- lapply(region[1:3], function(dx) {

@@ -22,7 +22,9 @@ check_number <- function(value, name, least = -Inf) {
 }
 
 check_count <- function(value, name, least = 1, most = Inf) {
-  is_valid <- is_plain_number(value) && value >= least && value <= most &&
+  is_valid <- is_plain_number(value) &&
+    value >= least &&
+    value <= most &&
     value == floor(value)
   if (!is_valid) {
     range <- if (most < Inf) {
@@ -36,7 +38,8 @@ check_count <- function(value, name, least = 1, most = Inf) {
 
 # One variance or weight for all rows, or one for each.
 check_per_row <- function(value, name, size) {
-  is_valid <- is.numeric(value) && length(value) %in% c(1L, size) &&
+  is_valid <- is.numeric(value) &&
+    length(value) %in% c(1L, size) &&
     !any(value < 0, na.rm = TRUE)
   if (!is_valid) {
     expected <- paste0("1 or ", count_text(size), " numbers, none negative")
@@ -68,7 +71,10 @@ check_no_dots <- function(...) {
   }
   distance <- utils::adist(name, known, ignore.case = TRUE)
   abort(
-    "argument", "There is no argument `", name, "`. ",
+    "argument",
+    "There is no argument `",
+    name,
+    "`. ",
     if (min(distance) <= 2L && min(distance) < nchar(name)) {
       paste0("Did you mean `", known[which.min(distance)], "`?")
     } else {

@@ -48,8 +48,14 @@ errors_from <- function(vcov, fit) {
 
 #' @rdname slrmle-broom
 #' @exportS3Method generics::tidy
-tidy.slrmle <- function(x, conf.int = FALSE, conf.level = 0.95,
-                        exponentiate = FALSE, vcov = NULL, ...) {
+tidy.slrmle <- function(
+  x,
+  conf.int = FALSE,
+  conf.level = 0.95,
+  exponentiate = FALSE,
+  vcov = NULL,
+  ...
+) {
   check_flag(conf.int, "conf.int")
   check_flag(exponentiate, "exponentiate")
   fit <- open_fit(x)
@@ -60,8 +66,11 @@ tidy.slrmle <- function(x, conf.int = FALSE, conf.level = 0.95,
   table <- coefficient_table(fit, line)
   scaled <- if (exponentiate) exp else identity
   columns <- list(
-    term = as.character(fit$design$names), estimate = scaled(table[, 1L]),
-    std.error = table[, 2L], statistic = table[, 3L], p.value = table[, 4L]
+    term = as.character(fit$design$names),
+    estimate = scaled(table[, 1L]),
+    std.error = table[, 2L],
+    statistic = table[, 3L],
+    p.value = table[, 4L]
   )
   if (conf.int) {
     check_level(conf.level, "conf.level")
@@ -78,11 +87,18 @@ glance.slrmle <- function(x, ...) {
   result <- summary(x)
   f <- result$fstatistic %||% rep(NA_real_, 3L)
   as_tidy(list(
-    r.squared = result$r.squared, adj.r.squared = result$adj.r.squared,
-    sigma = result$sigma, statistic = f[1L],
-    p.value = pf(f[1L], f[2L], f[3L], lower.tail = FALSE), df = f[2L],
-    logLik = as.numeric(logLik(x)), AIC = AIC(x), BIC = BIC(x),
-    deviance = deviance(x), df.residual = df.residual(x), nobs = nobs(x)
+    r.squared = result$r.squared,
+    adj.r.squared = result$adj.r.squared,
+    sigma = result$sigma,
+    statistic = f[1L],
+    p.value = pf(f[1L], f[2L], f[3L], lower.tail = FALSE),
+    df = f[2L],
+    logLik = as.numeric(logLik(x)),
+    AIC = AIC(x),
+    BIC = BIC(x),
+    deviance = deviance(x),
+    df.residual = df.residual(x),
+    nobs = nobs(x)
   ))
 }
 
@@ -123,9 +139,15 @@ augment_new_rows <- function(fit, newdata, added) {
 
 #' @rdname slrmle-broom
 #' @exportS3Method generics::augment
-augment.slrmle <- function(x, data = NULL, newdata = NULL, se_fit = FALSE,
-                           interval = c("none", "confidence", "prediction"),
-                           conf.level = 0.95, ...) {
+augment.slrmle <- function(
+  x,
+  data = NULL,
+  newdata = NULL,
+  se_fit = FALSE,
+  interval = c("none", "confidence", "prediction"),
+  conf.level = 0.95,
+  ...
+) {
   check_no_dots(...)
   check_flag(se_fit, "se_fit")
   check_level(conf.level, "conf.level")
@@ -138,11 +160,12 @@ augment.slrmle <- function(x, data = NULL, newdata = NULL, se_fit = FALSE,
   }
   rows <- rows_of(fit)
   omitted <- omitted_rows(fit, rows)
-  data <- data %||% if (isTRUE(fit$rows$exclude)) {
-    new_data_frame(fit$rows$frame, fit$rows$names)
-  } else {
-    model.frame(x)
-  }
+  data <- data %||%
+    if (isTRUE(fit$rows$exclude)) {
+      new_data_frame(fit$rows$frame, fit$rows$names)
+    } else {
+      model.frame(x)
+    }
   columns <- table_columns(data, "data")
   if (!nrow(data) %in% (complete_count(rows) + c(0L, length(omitted)))) {
     abort(
@@ -166,7 +189,8 @@ augment.slrmle <- function(x, data = NULL, newdata = NULL, se_fit = FALSE,
   x <- structure(fit, class = "slrmle")
   added <- c(
     prediction_columns(x, NULL, se_fit, interval, conf.level),
-    list(.resid = residuals(x)), influence_columns(x)
+    list(.resid = residuals(x)),
+    influence_columns(x)
   )
   as_tidy(replace(columns, names(added), added))
 }
@@ -175,7 +199,9 @@ augment.slrmle <- function(x, data = NULL, newdata = NULL, se_fit = FALSE,
 influence_columns <- function(x) {
   measures <- influence(x, do.coef = FALSE)
   columns <- list(
-    .hat = measures$hat, .sigma = measures$sigma, .cooksd = cooks.distance(x),
+    .hat = measures$hat,
+    .sigma = measures$sigma,
+    .cooksd = cooks.distance(x),
     .std.resid = rstandard(x)
   )
   is_empty <- weights(x) %in% 0

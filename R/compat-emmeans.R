@@ -4,9 +4,11 @@ recover_data.slrmle <- function(object, ...) {
   has_rows <- !is.null(fit$rows)
   emmeans::recover_data(
     as_formula_call(fit$call),
-    delete.response(terms(object)), object$na.action,
+    delete.response(terms(object)),
+    object$na.action,
     frame = if (has_rows) model.frame(object),
-    pwts = if (has_rows) object$weights, ...
+    pwts = if (has_rows) object$weights,
+    ...
   )
 }
 
@@ -37,8 +39,12 @@ emm_basis.slrmle <- function(object, trms, xlev, grid, ...) {
     covariance <- diag(line$sigma^2 / line$weight, sum(in_model))
   }
   list(
-    X = basis, bhat = estimates, nbasis = matrix(NA), V = covariance,
-    dffun = function(k, dfargs) dfargs$df, dfargs = list(df = line$df),
+    X = basis,
+    bhat = estimates,
+    nbasis = matrix(NA),
+    V = covariance,
+    dffun = function(k, dfargs) dfargs$df,
+    dfargs = list(df = line$df),
     misc = list()
   )
 }

@@ -101,7 +101,10 @@ vcovHC.slrmle <- function(x, type = "HC3", omega = NULL, sandwich = TRUE, ...) {
   )
   covariance <- sandwich::vcovHC(
     lm(y ~ 0 + x, data, weights = weights),
-    type = type, omega = omega, sandwich = sandwich, ...
+    type = type,
+    omega = omega,
+    sandwich = sandwich,
+    ...
   )
   transform <- if (sandwich) {
     uncentring(fit) %*% diag(1 / units, length(units))

@@ -43,15 +43,26 @@ describe <- function(value) {
 abort_argument <- function(name, expected, value) {
   abort(
     "argument",
-    "`", name, "` must be ", expected, ", but it is ", describe(value), "."
+    "`",
+    name,
+    "` must be ",
+    expected,
+    ", but it is ",
+    describe(value),
+    "."
   )
 }
 
 need_package <- function(package, purpose) {
   if (!requireNamespace(package, quietly = TRUE)) {
     abort(
-      "package", purpose, " needs the package ", package,
-      ". Run install.packages(\"", package, "\")."
+      "package",
+      purpose,
+      " needs the package ",
+      package,
+      ". Run install.packages(\"",
+      package,
+      "\")."
     )
   }
 }

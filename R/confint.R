@@ -19,8 +19,13 @@
 #' confint(fit, "sigma2")
 #' confint(fit, method = "profile")
 #' @export
-confint.slrmle <- function(object, parm, level = 0.95,
-                           method = c("exact", "profile"), ...) {
+confint.slrmle <- function(
+  object,
+  parm,
+  level = 0.95,
+  method = c("exact", "profile"),
+  ...
+) {
   check_no_dots(...)
   check_level(level)
   is_exact <- choose_one(method, c("exact", "profile"), "method") == "exact"
@@ -45,7 +50,8 @@ confint.slrmle <- function(object, parm, level = 0.95,
     sigma2 = variance
   )
   colnames(limits) <- paste(
-    format(100 * tails, trim = TRUE, scientific = FALSE, digits = 3L), "%"
+    format(100 * tails, trim = TRUE, scientific = FALSE, digits = 3L),
+    "%"
   )
   if (!is_exact) {
     names(dimnames(limits)) <- c("", "asymptotic")

@@ -14,14 +14,22 @@
 # columns     for slrmle_cols(), each column's prototype if any has a class
 # unstable    terms that new rows cannot reproduce, such as x - mean(x)
 # pooled      those, and terms such as scale(x) that differ from piece to piece
-new_design <- function(formula, variables, label, coding = NULL,
-                       intercept = TRUE, predictors = 2L) {
+new_design <- function(
+  formula,
+  variables,
+  label,
+  coding = NULL,
+  intercept = TRUE,
+  predictors = 2L
+) {
   has_slope <- length(predictors) > 0L
   whole_x <- length(predictors) == 1L &&
     inherits(variables[[predictors]], "integer64")
   list(
     shape = c(
-      intercept = intercept, slope = has_slope, whole_x = whole_x,
+      intercept = intercept,
+      slope = has_slope,
+      whole_x = whole_x,
       whole_y = inherits(variables[[1L]], "integer64")
     ),
     names = c(if (intercept) "(Intercept)", if (has_slope) label),
@@ -40,7 +48,9 @@ new_design <- function(formula, variables, label, coding = NULL,
 }
 
 plain_design <- new_design(
-  as.formula("y ~ x", env = baseenv()), list(y = numeric(), x = numeric()), "x"
+  as.formula("y ~ x", env = baseenv()),
+  list(y = numeric(), x = numeric()),
+  "x"
 )
 
 has_intercept <- function(design) design$shape[[1L]]

@@ -15,7 +15,8 @@ restore <- function(values, prototype) {
 }
 
 unit_of <- function(prototype) {
-  switch(kind_of(prototype),
+  switch(
+    kind_of(prototype),
     POSIXct = "seconds",
     Date = "days",
     difftime = sub("secs", "seconds", sub("mins", "minutes", units(prototype)))
@@ -41,8 +42,11 @@ anchor_of <- function(fit) {
   text <- if (is_time) {
     format(restore(value, prototype), usetz = inherits(prototype, "POSIXt"))
   } else {
-    format(abs(value), digits = 15L + 2L * (step < 1e-14 * abs(value)),
-           scientific = abs(value) > 1e19 || abs(value) < 1e-4)
+    format(
+      abs(value),
+      digits = 15L + 2L * (step < 1e-14 * abs(value)),
+      scientific = abs(value) > 1e19 || abs(value) < 1e-4
+    )
   }
   sign <- if (value < 0 && !is_time) " + " else " - "
   list(value = value, text = paste0(sign, text))
@@ -50,7 +54,11 @@ anchor_of <- function(fit) {
 
 mean_at <- function(fit, x) {
   cpp_row_values(
-    fit$summary, fit$design$shape, list(x, NULL, NULL, NULL), NULL, "fitted"
+    fit$summary,
+    fit$design$shape,
+    list(x, NULL, NULL, NULL),
+    NULL,
+    "fitted"
   )
 }
 
@@ -99,7 +107,8 @@ equation_note <- function(design) {
   coding <- design$coding
   if (!is.null(coding)) {
     codes <- paste(
-      format(coding$values, digits = 4L, trim = TRUE), "for",
+      format(coding$values, digits = 4L, trim = TRUE),
+      "for",
       encodeString(coding$levels, quote = "\"")
     )
     return(paste(slope_label(design), "is", paste(codes, collapse = " and ")))
@@ -112,6 +121,7 @@ equation_lines <- function(fit, digits) {
   note <- equation_note(fit$design)
   c(
     paste0("  ", equation_text(fit, digits)),
-    if (!is.null(note)) paste0("  where ", note), ""
+    if (!is.null(note)) paste0("  where ", note),
+    ""
   )
 }

@@ -59,8 +59,11 @@ sigma_of <- function(fit, type) {
 
 # The covariance of the estimable coefficients at error variance sigma^2. The
 # scale goes in before squaring, so only the result need be representable.
-covariance_of <- function(fit, sigma,
-                          line = line_of(fit, c("weight", "x_centre", "sxx"))) {
+covariance_of <- function(
+  fit,
+  sigma,
+  line = line_of(fit, c("weight", "x_centre", "sxx"))
+) {
   known <- !is.na(fit$coefficients)
   in_model <- fit$design$shape[1:2]
   by_level <- c(sigma / sqrt(line$weight), 0)
@@ -80,8 +83,12 @@ covariance_of <- function(fit, sigma,
 
 #' @rdname slrmle-estimates
 #' @export
-vcov.slrmle <- function(object, complete = TRUE, type = c("unbiased", "mle"),
-                        ...) {
+vcov.slrmle <- function(
+  object,
+  complete = TRUE,
+  type = c("unbiased", "mle"),
+  ...
+) {
   check_no_dots(...)
   check_flag(complete, "complete")
   fit <- open_fit(object)
@@ -101,7 +108,9 @@ logLik.slrmle <- function(object, REML = FALSE, ...) {
   value <- if (REML) restricted_loglik(fit) else line$loglik
   n <- as_count(line$n)
   attributes(value) <- list(
-    nall = n, nobs = if (REML) n - line$rank else n, df = line$rank + 1,
+    nall = n,
+    nobs = if (REML) n - line$rank else n,
+    df = line$rank + 1,
     class = "logLik"
   )
   value
@@ -110,8 +119,10 @@ logLik.slrmle <- function(object, REML = FALSE, ...) {
 restricted_loglik <- function(fit) {
   line <- line_of(fit, c("df", "sigma", "weight", "log_weight", "sxx"))
   pivots <- c(if (has_intercept(fit$design)) line$weight, line$sxx)
-  (line$log_weight - line$df * (log(2 * pi * line$sigma^2) + 1) -
-     sum(log(pivots[pivots > 0]))) / 2
+  (line$log_weight -
+    line$df * (log(2 * pi * line$sigma^2) + 1) -
+    sum(log(pivots[pivots > 0]))) /
+    2
 }
 
 #' @rdname slrmle-estimates

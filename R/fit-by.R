@@ -32,7 +32,8 @@ slrmle_by <- function(formula, data, by = NULL, weights, subset, model = TRUE) {
   formula <- as_model_formula(formula, parent.frame())
   extras <- list(
     subset = if (!missing(subset)) substitute(subset),
-    weights = if (!missing(weights)) substitute(weights), offset = NULL
+    weights = if (!missing(weights)) substitute(weights),
+    offset = NULL
   )
   if (!is.data.frame(data) && !is_lazy(data)) {
     abort_argument("data", "a data frame or a lazy table", data)
@@ -78,8 +79,13 @@ read_by <- function(by, expr, data) {
 check_not_pooled <- function(pooled, ambiguity) {
   if (length(pooled)) {
     abort(
-      "term", "The term ", ticked(pooled), " depends on other rows, ",
-      "which could mean ", ambiguity, ". Compute it as a column first."
+      "term",
+      "The term ",
+      ticked(pooled),
+      " depends on other rows, ",
+      "which could mean ",
+      ambiguity,
+      ". Compute it as a column first."
     )
   }
 }
@@ -114,7 +120,11 @@ fit_groups <- function(input, call, model) {
   summary <- cpp_summarise_groups(columns, grouping)
   check_weight_values(columns$weights, summary, input$rows$names)
   new_many(
-    "group", summary, grouping$keys, input$design, call,
+    "group",
+    summary,
+    grouping$keys,
+    input$design,
+    call,
     rows = if (model) input$rows
   )
 }

@@ -22,8 +22,12 @@ slrmle_cols <- function(x, y, weights = NULL) {
   counts <- c(NCOL(x), NCOL(y))
   if (counts[1L] != counts[2L] && !1L %in% counts) {
     abort(
-      "length", "`x` has ", count_of(counts[1L], "column"), " and `y` has ",
-      count_text(counts[2L]), ". Give them the same number, or one of them one."
+      "length",
+      "`x` has ",
+      count_of(counts[1L], "column"),
+      " and `y` has ",
+      count_text(counts[2L]),
+      ". Give them the same number, or one of them one."
     )
   }
   fits <- if (counts[1L] == 1L) counts[2L] else counts[1L]
@@ -33,7 +37,8 @@ slrmle_cols <- function(x, y, weights = NULL) {
   summary <- cpp_summarise_columns(x, y, with_plain_na(weights), NROW(y), fits)
   check_weight_values(weights, summary)
   names <- (if (counts[2L] == fits) colnames(y)) %||%
-    (if (counts[1L] == fits) colnames(x)) %||% seq_len(fits)
+    (if (counts[1L] == fits) colnames(x)) %||%
+    seq_len(fits)
   variables <- list(y = shared_prototype(y, "y"), x = shared_prototype(x, "x"))
   design <- vector_design(variables, weights)
   design$columns <- c(

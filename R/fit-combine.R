@@ -119,13 +119,23 @@ common_design <- function(pieces) {
     check_not_pooled(own$pooled, "each piece's rows or all rows")
     if (!identical(own, design)) {
       traits <- model_traits(own, has_rows[i])
-      agrees <- mapply(function(a, b) {
-        isTRUE(all.equal(a, b, tolerance = 0))
-      }, traits, expected[names(traits)])
+      agrees <- mapply(
+        function(a, b) {
+          isTRUE(all.equal(a, b, tolerance = 0))
+        },
+        traits,
+        expected[names(traits)]
+      )
       if (!all(agrees)) {
         abort(
-          "model", "Fits ", first, " and ", i, " differ in their ",
-          names(traits)[!agrees][1L], ". Fit every piece with one formula, on ",
+          "model",
+          "Fits ",
+          first,
+          " and ",
+          i,
+          " differ in their ",
+          names(traits)[!agrees][1L],
+          ". Fit every piece with one formula, on ",
           "columns of the same types and levels."
         )
       }
@@ -139,12 +149,14 @@ combine_many <- function(pieces, summary, design, call) {
   kind <- pieces[[1L]]$kind
   keys <- lapply(pieces, `[[`, "keys")
   is_alike <- function(fit) {
-    fit$kind == kind && identical(names(fit$keys), names(keys[[1L]])) &&
+    fit$kind == kind &&
+      identical(names(fit$keys), names(keys[[1L]])) &&
       (kind == "group" || identical(fit$keys, keys[[1L]]))
   }
   if (kind == "window" || !all(vapply(pieces, is_alike, NA))) {
     abort(
-      "model", "Only fits by the same keys, or of the same columns, can be ",
+      "model",
+      "Only fits by the same keys, or of the same columns, can be ",
       "combined. Rolling windows cannot."
     )
   }

@@ -26,7 +26,10 @@ check_callable_later <- function(exprs, design, home) {
     now <- get0(name, env, mode = "function")
     if (!identical(now, get0(name, home, mode = "function"))) {
       abort(
-        "term", "The formula calls the local function `", name, "`, which a ",
+        "term",
+        "The formula calls the local function `",
+        name,
+        "`, which a ",
         "fit without rows could not call later. Compute that term as a ",
         "column first, or define the function at top level."
       )
@@ -39,7 +42,10 @@ check_small_constants <- function(constants) {
     value <- constants[[name]]
     if (length(serialize(value, NULL)) > largest_constants) {
       abort(
-        "term", "The formula uses `", name, "`, which is too large for a fit ",
+        "term",
+        "The formula uses `",
+        name,
+        "`, which is too large for a fit ",
         "without rows to keep. Compute that term as a column first."
       )
     }

@@ -17,7 +17,9 @@ fit_input <- function(input, call, model) {
   }
   columns <- frame_columns(input$rows$frame, input$design)
   fit <- cpp_fit_columns(
-    columns, input$design, if (model) call else without_data(call),
+    columns,
+    input$design,
+    if (model) call else without_data(call),
     if (model) input$rows
   )
   sigma2 <- .subset2(fit, "sigma2")
@@ -30,7 +32,12 @@ fit_input <- function(input, call, model) {
 
 abort_weight <- function(weight, where) {
   abort(
-    "value", "`weights` is ", weight, " in ", where, ". Weights must be ",
+    "value",
+    "`weights` is ",
+    weight,
+    " in ",
+    where,
+    ". Weights must be ",
     "finite and not negative. Use 0 or NA to leave a row out."
   )
 }
@@ -46,21 +53,31 @@ check_valid_rows <- function(fit, input, columns) {
     abort_weight(values[["weights"]], paste("row", label))
   }
   names <- c(
-    predictor_label(input$design), response_label(input$design), "", "offset"
+    predictor_label(input$design),
+    response_label(input$design),
+    "",
+    "offset"
   )
   at <- which(is.infinite(values))[1L]
   if (is.na(at)) {
     abort_range(input$design)
   }
   abort(
-    "value", "`", names[at], "` is ", values[[at]], " in row ", label,
+    "value",
+    "`",
+    names[at],
+    "` is ",
+    values[[at]],
+    " in row ",
+    label,
     ". Remove that row, or set the value to NA."
   )
 }
 
 variables_text <- function(design) {
   names <- c(
-    response_label(design), if (has_predictor(design)) predictor_label(design),
+    response_label(design),
+    if (has_predictor(design)) predictor_label(design),
     if (is_weighted(design)) "weights"
   )
   paste0("`", names, "`", collapse = " or ")
@@ -68,7 +85,10 @@ variables_text <- function(design) {
 
 abort_range <- function(design) {
   abort(
-    "range", "The values of ", variables_text(design), " are too large or too ",
+    "range",
+    "The values of ",
+    variables_text(design),
+    " are too large or too ",
     "small to square. Rescale them to lie between 1e-100 and 1e100."
   )
 }
@@ -76,20 +96,29 @@ abort_range <- function(design) {
 report_degeneracy <- function(fit, allow_empty = FALSE) {
   fit <- open_fit(fit)
   design <- fit$design
-  switch(status_of(fit),
+  switch(
+    status_of(fit),
     "no complete rows" = (if (allow_empty) warn else abort)(
-      "empty", "There are no complete rows to fit. Check ",
-      variables_text(design), " for missing values",
-      if (is_weighted(design)) " and zero weights", "."
+      "empty",
+      "There are no complete rows to fit. Check ",
+      variables_text(design),
+      " for missing values",
+      if (is_weighted(design)) " and zero weights",
+      "."
     ),
     "infinite value" = abort(
-      "value", variables_text(design), " holds an infinite value. Remove ",
+      "value",
+      variables_text(design),
+      " holds an infinite value. Remove ",
       "those rows, or set the values to NA."
     ),
     "out of range" = abort_range(design),
     "one row" = ,
     "constant x" = warn(
-      "constant", "`", predictor_label(design), "` is constant, so the slope ",
+      "constant",
+      "`",
+      predictor_label(design),
+      "` is constant, so the slope ",
       "cannot be estimated and is NA."
     ),
     "ok" = if (fit$sigma2 == 0) warn_exact(fit)

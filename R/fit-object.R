@@ -15,7 +15,10 @@ open_fit <- function(fit, class = "slrmle", name = "fit") {
       abort_argument(name, paste0("a fit of class \"", class, "\""), fit)
     }
     abort(
-      "format", "This fit was saved in format ", format, " by a newer version ",
+      "format",
+      "This fit was saved in format ",
+      format,
+      " by a newer version ",
       "of slrmle. Update the package to open it."
     )
   }
@@ -25,7 +28,8 @@ open_fit <- function(fit, class = "slrmle", name = "fit") {
 check_has_rows <- function(fit) {
   if (is.null(fit$rows)) {
     abort(
-      "rows", "This needs the rows, and the fit did not keep them. Fit the ",
+      "rows",
+      "This needs the rows, and the fit did not keep them. Fit the ",
       "rows in memory with `model = TRUE`. Without them there are still ",
       "estimates, tests, and predictions of the response at `newdata`."
     )
@@ -42,7 +46,8 @@ row_labels <- function(names, size) {
 
 abort_changed_rows <- function() {
   abort(
-    "rows", "The fit's columns have been changed in place since it was made, ",
+    "rows",
+    "The fit's columns have been changed in place since it was made, ",
     "as data.table's `:=` and setorder() do. Fit again, and give the table as ",
     "`data` so that its columns are copied."
   )
@@ -58,7 +63,9 @@ rows_of <- function(fit) {
   }
   rows <- list(columns = columns, names = row_labels(fit$rows$names, fit$size))
   if (fit$summary[[1L]] < fit$size) {
-    for (name in names(columns)) check_readable(columns[[name]], name)
+    for (name in names(columns)) {
+      check_readable(columns[[name]], name)
+    }
     incomplete <- is_incomplete(columns[lengths(columns) > 0L])
     rows$complete <- if (any(incomplete)) !incomplete
   }
@@ -77,7 +84,11 @@ only_complete <- function(values, rows) {
 # complete rows. With many fits, `fit_of` numbers each row's own.
 row_values <- function(fit, rows, what, named = TRUE, fit_of = NULL) {
   values <- cpp_row_values(
-    fit$summary, fit$design$shape, rows$columns, fit_of, what
+    fit$summary,
+    fit$design$shape,
+    rows$columns,
+    fit_of,
+    what
   )
   values <- only_complete(values, rows)
   if (named) {

@@ -26,8 +26,14 @@
 #'   width = as.difftime(4, units = "weeks"), index = day, min_obs = 10
 #' )
 #' @export
-slrmle_roll <- function(x, y, width, index = NULL, min_obs = NULL,
-                        weights = NULL) {
+slrmle_roll <- function(
+  x,
+  y,
+  width,
+  index = NULL,
+  min_obs = NULL,
+  weights = NULL
+) {
   call <- match.call()
   call[[1L]] <- quote(slrmle_roll)
   x <- as_variable(x)
@@ -70,8 +76,11 @@ as_index <- function(index, y) {
   row <- cpp_first_unordered_row(index)
   if (row > 0) {
     abort(
-      "index", "`index` must be sorted and finite, but row ", count_text(row),
-      " is ", format(index[row]),
+      "index",
+      "`index` must be sorted and finite, but row ",
+      count_text(row),
+      " is ",
+      format(index[row]),
       if (row > 1) paste(" after", format(index[row - 1])),
       ". Sort the rows by it, and drop those where it is missing."
     )
@@ -86,12 +95,14 @@ as_index <- function(index, y) {
 
 as_width <- function(width, index) {
   if (inherits(width, "difftime")) {
-    unit <- switch(kind_of(index),
+    unit <- switch(
+      kind_of(index),
       POSIXct = "secs",
       Date = "days",
       difftime = units(index),
       abort(
-        "argument", "`width` is a difftime, which needs a Date, POSIXct or ",
+        "argument",
+        "`width` is a difftime, which needs a Date, POSIXct or ",
         "difftime `index`. Give one, or give `width` as a number."
       )
     )

@@ -1,28 +1,61 @@
 # The R side of src/line.h, which holds the formulas.
 
 statuses <- c(
-  "ok", "no complete rows", "one row", "constant x", "infinite value",
-  "out of range", "too few rows"
+  "ok",
+  "no complete rows",
+  "one row",
+  "constant x",
+  "infinite value",
+  "out of range",
+  "too few rows"
 )
 
 # The fields of a summary, as src/summary.h lays them out.
 summary_fields <- c(
-  "n", "weight", "log_weight", "x_origin", "x_remainder", "y_origin",
-  "y_remainder", "x_min", "x_max", "sxx", "slope", "rss"
+  "n",
+  "weight",
+  "log_weight",
+  "x_origin",
+  "x_remainder",
+  "y_origin",
+  "y_remainder",
+  "x_min",
+  "x_max",
+  "sxx",
+  "slope",
+  "rss"
 )
 
 summary_field <- function(fit, name) fit$summary[[match(name, summary_fields)]]
 
 line_statistics <- c(
-  "n", "weight", "rank", "df", "x_centre", "y_centre", "sxx", "rss", "mss",
-  "sigma2", "sigma", "loglik", "r_squared", "intercept", "intercept_se",
-  "slope", "slope_se"
+  "n",
+  "weight",
+  "rank",
+  "df",
+  "x_centre",
+  "y_centre",
+  "sxx",
+  "rss",
+  "mss",
+  "sigma2",
+  "sigma",
+  "loglik",
+  "r_squared",
+  "intercept",
+  "intercept_se",
+  "slope",
+  "slope_se"
 )
 
 # A named list of statistics of the fitted line.
 line_of <- function(fit, names = line_statistics) {
   cpp_statistics(
-    .subset2(fit, "summary"), .subset2(fit, "design")$shape, names, FALSE, FALSE
+    .subset2(fit, "summary"),
+    .subset2(fit, "design")$shape,
+    names,
+    FALSE,
+    FALSE
   )
 }
 

@@ -48,7 +48,10 @@ influence_of <- function(model, with_residuals = TRUE) {
   }
   line <- line_of(fit, c("rss", "df", "sigma", "rank"))
   list(
-    fit = fit, rows = rows, line = line, hat = hat,
+    fit = fit,
+    rows = rows,
+    line = line,
+    hat = hat,
     # What is left of an exact fit's residuals is rounding.
     residuals = if (with_residuals) {
       if (line$rss > 0) weighted_residuals(fit, rows, FALSE) else 0 * hat

@@ -1,15 +1,26 @@
 # Checks a model frame's variables, and presents them as the kernel's columns.
 
 holds_numbers <- function(values) {
-  is.double(values) || is.logical(values) ||
+  is.double(values) ||
+    is.logical(values) ||
     (is.integer(values) && !is.factor(values))
 }
 
 # Classes whose missing values are stored as NA, which is all the kernel sees.
 has_plain_na <- function(values) {
-  !is.object(values) || inherits(values, c(
-    "Date", "POSIXct", "difftime", "factor", "integer64", "ts", "units"
-  ))
+  !is.object(values) ||
+    inherits(
+      values,
+      c(
+        "Date",
+        "POSIXct",
+        "difftime",
+        "factor",
+        "integer64",
+        "ts",
+        "units"
+      )
+    )
 }
 
 # A class may declare other values missing, as SPSS files do with 99.
@@ -34,7 +45,12 @@ check_readable <- function(values, name) {
 check_one_column <- function(values, name) {
   if (length(dim(values)) > 1L && prod(dim(values)[-1L]) != 1L) {
     abort(
-      "model", "`", name, "` has ", prod(dim(values)[-1L]), " columns, but a ",
+      "model",
+      "`",
+      name,
+      "` has ",
+      prod(dim(values)[-1L]),
+      " columns, but a ",
       "straight line has one x and one y. Use slrmle_cols() for one line per ",
       "column, or lm() for multiple regression."
     )
@@ -71,13 +87,22 @@ abort_text <- function(text, name) {
   culprits <- text[!reads_as_number(text)]
   if (length(culprits) == 0L) {
     abort(
-      "text", "`", name, "` holds numbers as text or factor levels, such as ",
-      quoted(text, 2L), ". Convert it with as.numeric(as.character())."
+      "text",
+      "`",
+      name,
+      "` holds numbers as text or factor levels, such as ",
+      quoted(text, 2L),
+      ". Convert it with as.numeric(as.character())."
     )
   }
   abort(
-    "text", "`", name, "` must hold numbers, but it holds text that is not a ",
-    "number: ", quoted(culprits, 3L), ". Correct those values, or read the ",
+    "text",
+    "`",
+    name,
+    "` must hold numbers, but it holds text that is not a ",
+    "number: ",
+    quoted(culprits, 3L),
+    ". Correct those values, or read the ",
     "file again with its decimal mark, missing-value codes and header row. ",
     "If they are two groups, wrap the predictor in factor()."
   )
@@ -119,8 +144,14 @@ check_two_levels <- function(levels, values, name) {
   }
   if (length(levels) > 2L) {
     abort(
-      "model", "`", name, "` has ", count_text(length(levels)), " levels (",
-      quoted(levels), "), but a straight line can compare only two. Use lm() ",
+      "model",
+      "`",
+      name,
+      "` has ",
+      count_text(length(levels)),
+      " levels (",
+      quoted(levels),
+      "), but a straight line can compare only two. Use lm() ",
       "for more, or convert it to numbers."
     )
   }
@@ -160,8 +191,10 @@ predictor_coding <- function(frame, at) {
     contrasts(`attr<-`(pair, "contrasts", contrast))
   }
   list(
-    levels = levels, values = as.double(codes[, 1L]),
-    suffix = colnames(codes)[1L] %||% "1", contrast = contrast
+    levels = levels,
+    values = as.double(codes[, 1L]),
+    suffix = colnames(codes)[1L] %||% "1",
+    contrast = contrast
   )
 }
 

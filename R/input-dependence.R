@@ -1,10 +1,38 @@
 # Finds the terms whose value in a row depends on the other rows.
 
 pooling_functions <- c(
-  "mean", "median", "sum", "prod", "sd", "var", "mad", "IQR", "min", "max",
-  "range", "quantile", "weighted.mean", "rank", "order", "sort", "rev", "ave",
-  "cumsum", "cumprod", "cummax", "cummin", "diff", "lag", "lead", "shift",
-  "length", "seq_along", "head", "tail", "first", "last"
+  "mean",
+  "median",
+  "sum",
+  "prod",
+  "sd",
+  "var",
+  "mad",
+  "IQR",
+  "min",
+  "max",
+  "range",
+  "quantile",
+  "weighted.mean",
+  "rank",
+  "order",
+  "sort",
+  "rev",
+  "ave",
+  "cumsum",
+  "cumprod",
+  "cummax",
+  "cummin",
+  "diff",
+  "lag",
+  "lead",
+  "shift",
+  "length",
+  "seq_along",
+  "head",
+  "tail",
+  "first",
+  "last"
 )
 
 # Levels are matched by label, so these do not depend on the other rows.
@@ -12,7 +40,8 @@ factor_functions <- c("factor", "as.factor", "ordered", "relevel")
 
 pools_by_name <- function(expr, columns) {
   pools <- function(call) {
-    function_name(call) %in% pooling_functions &&
+    function_name(call) %in%
+      pooling_functions &&
       any(symbols_of(call) %in% columns)
   }
   any(vapply(calls_in(expr), pools, NA))
@@ -56,7 +85,9 @@ differs_alone <- function(expr, columns, constants, env) {
   rows <- telling_rows(columns)
   alone <- lapply(rows, function(row) {
     value <- try_term(expr, c(lapply(columns, take_rows, row), constants), env)
-    if (inherits(value, "difftime")) units(value) <- units(together)
+    if (inherits(value, "difftime")) {
+      units(value) <- units(together)
+    }
     plain(value)
   })
   length(rows) > 0L &&
@@ -74,11 +105,17 @@ forgets_units <- function(expr, columns, constants, env) {
     inherits(try_term(call, values, env), "difftime")
   }
   picks_units <- function(call) {
-    function_name(call) %in% c("-", "difftime") && is_duration(call) &&
-      any(vapply(as.list(call)[2:3], function(operand) {
-        function_name(call) == "difftime" ||
-          inherits(try_term(operand, values, env), "POSIXt")
-      }, NA))
+    function_name(call) %in%
+      c("-", "difftime") &&
+      is_duration(call) &&
+      any(vapply(
+        as.list(call)[2:3],
+        function(operand) {
+          function_name(call) == "difftime" ||
+            inherits(try_term(operand, values, env), "POSIXt")
+        },
+        NA
+      ))
   }
   calls <- calls_in(expr)
   names_units <- function(call) "units" %in% names(call) || length(call) > 3L
@@ -100,8 +137,8 @@ uses_other_rows <- function(expr, columns, constants, env) {
   }
   !is_elementwise(expr, columns, constants) &&
     (pools_by_name(expr, names(columns)) ||
-       forgets_units(expr, columns, constants, env) ||
-       differs_alone(expr, columns, constants, env))
+      forgets_units(expr, columns, constants, env) ||
+      differs_alone(expr, columns, constants, env))
 }
 
 # The unstable and the pooled terms: see new_design().

@@ -81,16 +81,20 @@ formula_input <- function(formula, data, extras, action) {
 shortcut_input <- function(formula, data, extras) {
   response <- .subset2(formula, 2L)
   predictor <- .subset2(formula, 3L)
-  is_bare <- is.symbol(response) && is.symbol(predictor) &&
-    is.null(extras$subset) && is.null(extras$offset) &&
+  is_bare <- is.symbol(response) &&
+    is.symbol(predictor) &&
+    is.null(extras$subset) &&
+    is.null(extras$offset) &&
     inherits(data, "data.frame")
   if (!is_bare) {
     return(NULL)
   }
   names <- c(as.character(response), as.character(predictor))
   frame <- .subset(data, names)
-  is_bare <- names[1L] != names[2L] && names[2L] != "." &&
-    is_bare_column(frame[[1L]]) && is_bare_column(frame[[2L]])
+  is_bare <- names[1L] != names[2L] &&
+    names[2L] != "." &&
+    is_bare_column(frame[[1L]]) &&
+    is_bare_column(frame[[2L]])
   if (!is_bare) {
     return(NULL)
   }
@@ -117,9 +121,10 @@ shortcut_input <- function(formula, data, extras) {
 }
 
 is_bare_column <- function(values) {
-  (is.double(values) || is.numeric(values)) && is.null(dim(values)) &&
+  (is.double(values) || is.numeric(values)) &&
+    is.null(dim(values)) &&
     (!is.object(values) ||
-       (has_plain_na(values) && !inherits(values, "integer64")))
+      (has_plain_na(values) && !inherits(values, "integer64")))
 }
 
 # Gives R's own errors about a formula the user's call and our class.
@@ -128,7 +133,8 @@ explaining <- function(code, diagnose = function() NULL) {
     if (!inherits(error, "slrmle_error")) {
       diagnose()
       abort(
-        "formula", "The model's variables could not be evaluated: ",
+        "formula",
+        "The model's variables could not be evaluated: ",
         conditionMessage(error)
       )
     }

@@ -13,11 +13,13 @@ frame_input <- function(formula, data, extras, action) {
   terms <- attr(frame, "terms")
   rows <- list(
     frame = lapply(frame, with_plain_na),
-    names = .row_names_info(frame, 0L), removed = attr(frame, "na.action")
+    names = .row_names_info(frame, 0L),
+    removed = attr(frame, "na.action")
   )
   if (!is.null(action) && anyNA(rows$frame, recursive = TRUE)) {
     abort(
-      "missing", "`na.action` left missing values in the data. ",
+      "missing",
+      "`na.action` left missing values in the data. ",
       "Use na.omit or na.exclude."
     )
   }
@@ -33,8 +35,11 @@ frame_input <- function(formula, data, extras, action) {
 model_frame <- function(terms, data, extras, action, found) {
   subset <- explaining(eval(extras$subset, data, environment(terms)))
   # Subsetting a data frame checks its row names, at five times the cost.
-  is_simple <- is.logical(subset) && !anyNA(subset) && is.null(action) &&
-    is.data.frame(data) && length(subset) == nrow(data)
+  is_simple <- is.logical(subset) &&
+    !anyNA(subset) &&
+    is.null(action) &&
+    is.data.frame(data) &&
+    length(subset) == nrow(data)
   extras["subset"] <- list(
     if (!is_simple && !is.null(subset)) call("quote", subset)
   )
@@ -62,8 +67,12 @@ blame_column <- function(terms, data, found) {
   absent <- setdiff(symbols_of(attr(terms, "variables")), names(found))
   if (length(absent) && is.list(data)) {
     abort(
-      "formula", "`data` has no column `", absent[1L], "`. Its columns are ",
-      quoted(names(data), 8L), ". If they were misread, check the file's ",
+      "formula",
+      "`data` has no column `",
+      absent[1L],
+      "`. Its columns are ",
+      quoted(names(data), 8L),
+      ". If they were misread, check the file's ",
       "separator and header row."
     )
   }
@@ -79,8 +88,12 @@ check_one_term <- function(terms) {
   labels <- attr(terms, "term.labels")
   if (length(labels) > 1L) {
     abort(
-      "model", "The formula has ", length(labels), " predictors (",
-      ticked(utils::head(labels, 5L)), "), but a straight line has one. Use ",
+      "model",
+      "The formula has ",
+      length(labels),
+      " predictors (",
+      ticked(utils::head(labels, 5L)),
+      "), but a straight line has one. Use ",
       "lm() for multiple regression, or slrmle_cols() for one line each."
     )
   }
@@ -107,14 +120,23 @@ frame_design <- function(frame, terms) {
     coding <- predictor_coding(frame, at)
     if (!is.null(coding) && (!intercept || length(predictors) > 1L)) {
       abort(
-        "model", "Here `", names[at], "` needs one coefficient for each of ",
-        "its levels. Write the formula as y ~ ", names[at], ", or use lm()."
+        "model",
+        "Here `",
+        names[at],
+        "` needs one coefficient for each of ",
+        "its levels. Write the formula as y ~ ",
+        names[at],
+        ", or use lm()."
       )
     }
   }
   design <- new_design(
-    plain_formula(terms), prototypes_of(frame), paste0(label, coding$suffix),
-    coding, intercept, predictors
+    plain_formula(terms),
+    prototypes_of(frame),
+    paste0(label, coding$suffix),
+    coding,
+    intercept,
+    predictors
   )
   design$terms <- terms
   design$offsets <- offsets

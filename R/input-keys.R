@@ -81,8 +81,13 @@ check_by <- function(by, available) {
   lacking <- setdiff(by, available)
   if (length(lacking)) {
     abort(
-      "argument", "`by` names ", quoted(lacking), ", which `data` lacks. Its ",
-      "columns are ", quoted(available, 10L), "."
+      "argument",
+      "`by` names ",
+      quoted(lacking),
+      ", which `data` lacks. Its ",
+      "columns are ",
+      quoted(available, 10L),
+      "."
     )
   }
 }

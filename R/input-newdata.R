@@ -25,8 +25,16 @@ conform <- function(values, prototype, name) {
   is_blank <- is.logical(values) && all(is.na(values))
   if (kind_of(values) != kind_of(prototype) && !is_blank) {
     abort(
-      "type", "`", name, "` was ", kind_of(prototype), " in the fit, but is ",
-      kind_of(values), " here. Convert it to ", kind_of(prototype), "."
+      "type",
+      "`",
+      name,
+      "` was ",
+      kind_of(prototype),
+      " in the fit, but is ",
+      kind_of(values),
+      " here. Convert it to ",
+      kind_of(prototype),
+      "."
     )
   }
   if (inherits(values, "units") && inherits(prototype, "units")) {
@@ -68,16 +76,25 @@ check_has_inputs <- function(newdata, design) {
   if (length(lacking) == 0L) {
     return(invisible())
   }
-  if (is.list(design$inputs[[lacking[1L]]]) &&
-        kind_of(design$inputs[[lacking[1L]]]) == "list") {
+  if (
+    is.list(design$inputs[[lacking[1L]]]) &&
+      kind_of(design$inputs[[lacking[1L]]]) == "list"
+  ) {
     abort(
-      "newdata", "The formula takes its columns from `", lacking[1L], "`, so ",
+      "newdata",
+      "The formula takes its columns from `",
+      lacking[1L],
+      "`, so ",
       "`newdata` cannot replace them. Fit it as slrmle(y ~ x, data = ",
-      lacking[1L], ")."
+      lacking[1L],
+      ")."
     )
   }
   abort(
-    "newdata", "`newdata` has no column ", ticked(lacking), ". Add it, or ",
+    "newdata",
+    "`newdata` has no column ",
+    ticked(lacking),
+    ". Add it, or ",
     "give the column the name that it had in the fit."
   )
 }
@@ -102,8 +119,15 @@ check_levels <- function(values, levels, name) {
   unseen <- setdiff(as.character(unique(values)), c(levels, NA))
   if (length(unseen)) {
     abort(
-      "newdata", "`", name, "` has the new level ", quoted(unseen), ". The ",
-      "fit knows only ", quoted(levels), "."
+      "newdata",
+      "`",
+      name,
+      "` has the new level ",
+      quoted(unseen),
+      ". The ",
+      "fit knows only ",
+      quoted(levels),
+      "."
     )
   }
 }
@@ -119,7 +143,9 @@ replay_frame <- function(design, newdata) {
   for (at in c(design$predictors, design$offsets)) {
     name <- names(design$variables)[at]
     values <- explaining(eval(
-      exprs[[at]], c(inputs, design$constants), environment(design$formula)
+      exprs[[at]],
+      c(inputs, design$constants),
+      environment(design$formula)
     ))
     # difftime() picks its units from the values, so a term can change them.
     values <- conform(values, design$variables[[at]], name)

@@ -6,11 +6,52 @@ comparisons <- c("<", "<=", ">", ">=", "==", "!=")
 wrappers <- c("(", "I", "offset")
 
 elementwise_functions <- c(
-  wrappers, comparisons, "+", "-", "*", "/", "^", "%%", "%/%", "!", "&", "|",
-  "abs", "sign", "sqrt", "exp", "expm1", "log", "log2", "log10", "log1p", "sin",
-  "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "floor",
-  "ceiling", "round", "trunc", "pmin", "pmax", "ifelse", "is.na", "as.numeric",
-  "as.double", "as.integer", "plogis", "qlogis", "pnorm", "qnorm", "asinh",
+  wrappers,
+  comparisons,
+  "+",
+  "-",
+  "*",
+  "/",
+  "^",
+  "%%",
+  "%/%",
+  "!",
+  "&",
+  "|",
+  "abs",
+  "sign",
+  "sqrt",
+  "exp",
+  "expm1",
+  "log",
+  "log2",
+  "log10",
+  "log1p",
+  "sin",
+  "cos",
+  "tan",
+  "asin",
+  "acos",
+  "atan",
+  "sinh",
+  "cosh",
+  "tanh",
+  "floor",
+  "ceiling",
+  "round",
+  "trunc",
+  "pmin",
+  "pmax",
+  "ifelse",
+  "is.na",
+  "as.numeric",
+  "as.double",
+  "as.integer",
+  "plogis",
+  "qlogis",
+  "pnorm",
+  "qnorm",
+  "asinh",
   "atanh"
 )
 
@@ -30,7 +71,8 @@ symbols_of <- function(expr) {
   if (!is.call(expr) || !any(all.names(expr) %in% c("$", "@", "::"))) {
     return(all.vars(expr))
   }
-  switch(function_name(expr),
+  switch(
+    function_name(expr),
     "$" = ,
     "@" = symbols_of(expr[[2L]]),
     "::" = character(),
@@ -142,15 +184,31 @@ check_integer64_terms <- function(exprs, found, env) {
     return(invisible())
   }
   safe <- c(
-    wrappers, comparisons, "list", "/", "abs", "sqrt", "log", "log2", "log10",
-    "is.na", "as.numeric", "as.double", "factor", "mean", "min", "max"
+    wrappers,
+    comparisons,
+    "list",
+    "/",
+    "abs",
+    "sqrt",
+    "log",
+    "log2",
+    "log10",
+    "is.na",
+    "as.numeric",
+    "as.double",
+    "factor",
+    "mean",
+    "min",
+    "max"
   )
   is_whole <- function(value) {
     !is.double(value) || all(value == round(value), na.rm = TRUE)
   }
   for (call in calls_in(exprs)) {
     name <- function_name(call)
-    if (name %in% safe) next
+    if (name %in% safe) {
+      next
+    }
     operands <- lapply(as.list(call)[-1L], try_term, found, env)
     is_exact <- name %in% c("+", "-") && all(vapply(operands, is_whole, NA))
     if (!is_exact && any(vapply(operands, inherits, NA, "integer64"))) {

@@ -12,8 +12,12 @@ check_weights <- function(weights, size) {
   check_numbers(weights, "weights")
   if (length(weights) != size) {
     abort(
-      "length", "`weights` has ", count_of(length(weights), "value"),
-      ", but there are ", count_of(size, "row"), ". Give one weight a row."
+      "length",
+      "`weights` has ",
+      count_of(length(weights), "value"),
+      ", but there are ",
+      count_of(size, "row"),
+      ". Give one weight a row."
     )
   }
 }
@@ -21,13 +25,26 @@ check_weights <- function(weights, size) {
 check_same_rows <- function(x, y, names = c("x", "y")) {
   if (NROW(x) != NROW(y)) {
     abort(
-      "length", "`", names[1L], "` has ", count_of(NROW(x), "row"), " and `",
-      names[2L], "` has ", count_text(NROW(y)), ". They must pair up."
+      "length",
+      "`",
+      names[1L],
+      "` has ",
+      count_of(NROW(x), "row"),
+      " and `",
+      names[2L],
+      "` has ",
+      count_text(NROW(y)),
+      ". They must pair up."
     )
   }
   if (is.ts(x) && is.ts(y) && max(abs(tsp(x) - tsp(y))) > getOption("ts.eps")) {
     abort(
-      "length", "`", names[1L], "` and `", names[2L], "` are series of ",
+      "length",
+      "`",
+      names[1L],
+      "` and `",
+      names[2L],
+      "` are series of ",
       "different times. Align them with ts.intersect()."
     )
   }
@@ -44,7 +61,8 @@ as_variable <- function(values) {
 vector_input <- function(x, y, weights) {
   if (is.call(y)) {
     abort(
-      "argument", "The formula must come first or be named, as in ",
+      "argument",
+      "The formula must come first or be named, as in ",
       "data |> slrmle(formula = y ~ x)."
     )
   }

@@ -30,28 +30,31 @@ guarded_functions <- function(engine) {
       op("^", a, b)
     )
   }
-  c(sapply(c("sin", "cos", "tan"), periodic), list(
-    "/" = divide,
-    "^" = power,
-    abs = applying("abs"),
-    exp = function(x) {
-      largest <- n(log(.Machine$double.xmax))
-      when(
-        op(">=", x, largest),
-        n(Inf),
-        op("<", x, n(-708)),
-        zero,
-        op("<", x, largest),
-        call("exp", x)
-      )
-    },
-    sqrt = function(x) when(op(">=", x, zero), call("sqrt", x)),
-    ln = function(x) {
-      when(op(">", x, zero), engine$log(x), op("==", x, zero), n(-Inf))
-    },
-    floor = rounding("floor"),
-    ceiling = rounding("ceiling")
-  ))
+  c(
+    sapply(c("sin", "cos", "tan"), periodic),
+    list(
+      "/" = divide,
+      "^" = power,
+      abs = applying("abs"),
+      exp = function(x) {
+        largest <- n(log(.Machine$double.xmax))
+        when(
+          op(">=", x, largest),
+          n(Inf),
+          op("<", x, n(-708)),
+          zero,
+          op("<", x, largest),
+          call("exp", x)
+        )
+      },
+      sqrt = function(x) when(op(">=", x, zero), call("sqrt", x)),
+      ln = function(x) {
+        when(op(">", x, zero), engine$log(x), op("==", x, zero), n(-Inf))
+      },
+      floor = rounding("floor"),
+      ceiling = rounding("ceiling")
+    )
+  )
 }
 
 is_nonzero <- function(value, engine) {

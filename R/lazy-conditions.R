@@ -69,7 +69,8 @@ as_condition <- function(expr, source) {
   }
   name <- function_name(expr)
   arguments <- unname(as.list(expr)[-1L])
-  operands <- switch(name,
+  operands <- switch(
+    name,
     "%in%" = return(as_membership(expr, source)),
     "&" = ,
     "|" = ,

@@ -31,21 +31,24 @@ sql_engine <- function(type, ...) {
     digits <- sub("Inf", "Infinity", sprintf("%.17g", value))
     dbplyr::sql(sprintf("CAST('%s' AS %s)", digits, type))
   }
-  utils::modifyList(list(
-    number = number,
-    integer = function(value) sql_cast(value, "BIGINT"),
-    double = double,
-    known = function(value) call("NULLIF", value, number(NaN)),
-    comparable = identity,
-    prototype = no_rows,
-    string = identity,
-    text = applying("as.character"),
-    log = applying("LN"),
-    count = applying("COUNT"),
-    sum = plain_sum,
-    compensated = FALSE,
-    joins_null = FALSE
-  ), list(...))
+  utils::modifyList(
+    list(
+      number = number,
+      integer = function(value) sql_cast(value, "BIGINT"),
+      double = double,
+      known = function(value) call("NULLIF", value, number(NaN)),
+      comparable = identity,
+      prototype = no_rows,
+      string = identity,
+      text = applying("as.character"),
+      log = applying("LN"),
+      count = applying("COUNT"),
+      sum = plain_sum,
+      compensated = FALSE,
+      joins_null = FALSE
+    ),
+    list(...)
+  )
 }
 
 # A column's count of ticks, from the engine's function `name`, in larger units.
@@ -56,8 +59,11 @@ counting <- function(name, ticks) {
 duckdb_engine <- function() {
   sql_engine(
     "DOUBLE",
-    seconds = counting("EPOCH_US", 1000000L), days = counting("EPOCH", 86400L),
-    sum = applying("FSUM"), compensated = TRUE, joins_null = TRUE
+    seconds = counting("EPOCH_US", 1000000L),
+    days = counting("EPOCH", 86400L),
+    sum = applying("FSUM"),
+    compensated = TRUE,
+    joins_null = TRUE
   )
 }
 
@@ -68,7 +74,8 @@ postgres_engine <- function() {
   }
   sql_engine(
     "DOUBLE PRECISION",
-    seconds = seconds, days = function(column) op("/", seconds(column), 86400L)
+    seconds = seconds,
+    days = function(column) op("/", seconds(column), 86400L)
   )
 }
 
@@ -76,8 +83,11 @@ postgres_engine <- function() {
 # does, which Spark reads differently.
 spark_engine <- function() {
   prototypes <- list(
-    TimestampType = .POSIXct(numeric(), "UTC"), DateType = .Date(numeric()),
-    BooleanType = logical(), StringType = character(), LongType = integer()
+    TimestampType = .POSIXct(numeric(), "UTC"),
+    DateType = .Date(numeric()),
+    BooleanType = logical(),
+    StringType = character(),
+    LongType = integer()
   )
   prototype_of_field <- function(field) {
     is_number <- grepl(
@@ -208,14 +218,18 @@ engine_of <- function(data) {
     return(arrow_engine())
   }
   engines <- list(
-    duckdb_connection = duckdb_engine, SQLiteConnection = sqlite_engine,
-    PqConnection = postgres_engine, spark_connection = spark_engine
+    duckdb_connection = duckdb_engine,
+    SQLiteConnection = sqlite_engine,
+    PqConnection = postgres_engine,
+    spark_connection = spark_engine
   )
   connection <- dbplyr::remote_con(data)
   at <- which(inherits(connection, names(engines), which = TRUE) > 0L)
   if (length(at) == 0L) {
     abort(
-      "engine", "`data` is on a connection of class \"", class(connection)[1L],
+      "engine",
+      "`data` is on a connection of class \"",
+      class(connection)[1L],
       "\". Only DuckDB, SQLite, PostgreSQL (RPostgres), Spark and Arrow are ",
       "supported. Fetch it in chunks and use slrmle_combine()."
     )

@@ -86,7 +86,8 @@ coded_number <- function(expr, coding, source) {
 }
 
 is_text_column <- function(expr, source) {
-  is.symbol(expr) && reads_columns(expr, source) &&
+  is.symbol(expr) &&
+    reads_columns(expr, source) &&
     kind_in(expr, source) == "text or factor"
 }
 
@@ -169,7 +170,8 @@ lazy_columns <- function(numbers, variables, design, source) {
     columns = list(
       x = known(joined(design$predictors, "*"), length(design$predictors)) %||%
         source$engine$number(0),
-      y = y, w = joined(weights, "*")
+      y = y,
+      w = joined(weights, "*")
     ),
     bare = list(x = bare(design$predictors), y = bare(c(1L, design$offsets)))
   )

@@ -40,8 +40,10 @@ lazy_rows <- function(input) {
 # cheaper. NULL spreads through the sum, and NaN or Inf shows in the result.
 untested_rows <- function(input) {
   engine <- input$engine
-  is_bare <- all(lengths(input$bare) > 0L) && is.null(input$columns$w) &&
-    length(input$wide) == 0L && !isTRUE(engine$untyped)
+  is_bare <- all(lengths(input$bare) > 0L) &&
+    is.null(input$columns$w) &&
+    length(input$wide) == 0L &&
+    !isTRUE(engine$untyped)
   if (is_bare) {
     bare <- lapply(input$bare, engine$double)
     both <- function(own, other) op("+", own, op("*", engine$number(0), other))
@@ -176,8 +178,10 @@ group_sums <- function(rows, input, pivot, depth) {
   )
   for (round in seq_len(depth)) {
     joined <- dplyr::left_join(
-      joinable$rows, next_pivots(sums, input, on),
-      by = on, na_matches = if (input$engine$joins_null) "na" else "never"
+      joinable$rows,
+      next_pivots(sums, input, on),
+      by = on,
+      na_matches = if (input$engine$joins_null) "na" else "never"
     )
     joined <- verb("mutate", joined, setNames(own, pivot_names))
     keys <- if (round == depth) key_names(input) else on

@@ -5,8 +5,21 @@
 # pivot, so a table that changes cannot give a mixture.
 
 sum_names <- c(
-  "pivot_x", "pivot_y", "pivot_slope", "n", "weight", "log_weight", "x_min",
-  "x_max", "dx", "r", "dx_dx", "dx_r", "r_r", "y_size", "least_weight"
+  "pivot_x",
+  "pivot_y",
+  "pivot_slope",
+  "n",
+  "weight",
+  "log_weight",
+  "x_min",
+  "x_max",
+  "dx",
+  "r",
+  "dx_dx",
+  "dx_r",
+  "r_r",
+  "y_size",
+  "least_weight"
 )
 
 pivot_names <- sum_names[1:3]
@@ -18,9 +31,13 @@ sampled_rows <- 1000L
 read_sums <- function(table, input) {
   defaults <- list(weight = table$n, log_weight = 0, least_weight = 1)
   size <- nrow(table)
-  sums <- vapply(sum_names, function(name) {
-    rep_len(as.double(table[[name]] %||% defaults[[name]]), size)
-  }, numeric(size))
+  sums <- vapply(
+    sum_names,
+    function(name) {
+      rep_len(as.double(table[[name]] %||% defaults[[name]]), size)
+    },
+    numeric(size)
+  )
   sums <- matrix(
     sums,
     size,
@@ -42,14 +59,18 @@ read_sums <- function(table, input) {
     sums[, "x_min"] == sums[, "x_max"] & remainders$x_min < remainders$x_max
   )
   sums[is_hidden, "x_max"] <- sums[is_hidden, "x_max"] + 2048
-  c(cpp_summarise_sums(sums, loss), list(
-    sums = sums, size = sum(as.double(table$size)),
-    keys = table[startsWith(names(table), "key_")],
-    has_remainders = c(
-      any(unlist(remainders[1:2]) != 0, na.rm = TRUE),
-      any(unlist(remainders[3:4]) != 0, na.rm = TRUE)
+  c(
+    cpp_summarise_sums(sums, loss),
+    list(
+      sums = sums,
+      size = sum(as.double(table$size)),
+      keys = table[startsWith(names(table), "key_")],
+      has_remainders = c(
+        any(unlist(remainders[1:2]) != 0, na.rm = TRUE),
+        any(unlist(remainders[3:4]) != 0, na.rm = TRUE)
+      )
     )
-  ))
+  )
 }
 
 remainder_ranges <- function(table) {

@@ -11,8 +11,13 @@ untranslatable <- function(...) {
 translate_term <- function(expr, source, translate = as_number) {
   tryCatch(translate(expr, source), slrmle_untranslatable = function(cause) {
     abort(
-      "term", "The term `", label_of(expr), "` cannot be computed in the ",
-      "engine: ", conditionMessage(cause), ". Make it a column first, with ",
+      "term",
+      "The term `",
+      label_of(expr),
+      "` cannot be computed in the ",
+      "engine: ",
+      conditionMessage(cause),
+      ". Make it a column first, with ",
       "dplyr::mutate()."
     )
   })
@@ -53,7 +58,8 @@ column_number <- function(name, source) {
   engine <- source$engine
   symbol <- source$symbols[[name]]
   prototype <- source$prototype[[name]]
-  switch(kind_of(prototype),
+  switch(
+    kind_of(prototype),
     numeric = engine$known(engine$double(symbol)),
     POSIXct = engine$seconds(symbol),
     Date = engine$days(symbol),
@@ -146,7 +152,8 @@ translate_arithmetic <- function(expr, source) {
   name <- function_name(expr)
   rule <- arithmetic_rules(source$engine)[[name]]
   definition <- if (nzchar(name)) get0(name, source$env, mode = "function")
-  is_redefined <- is.symbol(expr[[1L]]) && !is.primitive(definition) &&
+  is_redefined <- is.symbol(expr[[1L]]) &&
+    !is.primitive(definition) &&
     !isNamespace(environment(definition) %||% emptyenv())
   if (is.null(rule) || is_redefined) {
     untranslatable(

@@ -43,8 +43,12 @@ slrmle_score <- function(fit, intercept = NULL, slope = NULL, sigma2 = NULL) {
 
 #' @rdname slrmle_loglik
 #' @export
-slrmle_information <- function(fit, intercept = NULL, slope = NULL,
-                               sigma2 = NULL) {
+slrmle_information <- function(
+  fit,
+  intercept = NULL,
+  slope = NULL,
+  sigma2 = NULL
+) {
   point <- likelihood_point(open_fit(fit), intercept, slope, sigma2, one = TRUE)
   line <- point$line
   variance <- point$sigma2
@@ -54,7 +58,8 @@ slrmle_information <- function(fit, intercept = NULL, slope = NULL,
     intercept = c(line$weight, x_sum, mixed[[1L]]),
     slope = c(x_sum, line$sxx + x_sum * line$x_centre, mixed[[2L]]),
     sigma2 = c(mixed, (point$squares / variance - line$n / 2) / variance)
-  ) / variance
+  ) /
+    variance
   colnames(information) <- rownames(information)
   in_model <- c(point$fit$design$shape[1:2], TRUE)
   information[in_model, in_model, drop = FALSE]
@@ -75,8 +80,10 @@ check_parameters <- function(parameters, design, one) {
     if (!in_model[[name]]) {
       abort("argument", "The model has no ", name, ". Leave `", name, "` out.")
     }
-    is_valid <- is.numeric(value) && !is.object(value) &&
-      length(value) %in% c(1L, size) && all(is.finite(value))
+    is_valid <- is.numeric(value) &&
+      !is.object(value) &&
+      length(value) %in% c(1L, size) &&
+      all(is.finite(value))
     if (!is_valid) {
       count <- if (size == 1L) {
         "one finite number"
@@ -122,8 +129,13 @@ likelihood_point <- function(fit, intercept, slope, sigma2, one = FALSE) {
   excess <- excess_squares(line, gap, turn)
   squares <- line$rss + excess
   list(
-    fit = fit, line = line, gap = gap, turn = turn, excess = excess,
-    squares = squares, sigma2 = as.double(sigma2 %||% (squares / line$n))
+    fit = fit,
+    line = line,
+    gap = gap,
+    turn = turn,
+    excess = excess,
+    squares = squares,
+    sigma2 = as.double(sigma2 %||% (squares / line$n))
   )
 }
 
@@ -156,23 +168,28 @@ slrmle_test <- function(fit, intercept = NULL, slope = NULL) {
   line <- point$line
   df <- statistic_of(fit, "df")
   f <- (point$excess / length(null)) / (line$rss / df)
-  structure(class = "htest", list(
-    statistic = c(LR = line$n * log1p(point$excess / line$rss)),
-    parameter = c(constraints = length(null)),
-    fstatistic = c(value = f, numdf = length(null), dendf = df),
-    p.value = pf(f, length(null), df, lower.tail = FALSE),
-    estimate = unlist(line[names(null)]),
-    null.value = null,
-    alternative = "two.sided",
-    method = "Likelihood ratio test of a straight line, exact through F",
-    data.name = deparse1(fit$design$formula)
-  ))
+  structure(
+    class = "htest",
+    list(
+      statistic = c(LR = line$n * log1p(point$excess / line$rss)),
+      parameter = c(constraints = length(null)),
+      fstatistic = c(value = f, numdf = length(null), dendf = df),
+      p.value = pf(f, length(null), df, lower.tail = FALSE),
+      estimate = unlist(line[names(null)]),
+      null.value = null,
+      alternative = "two.sided",
+      method = "Likelihood ratio test of a straight line, exact through F",
+      data.name = deparse1(fit$design$formula)
+    )
+  )
 }
 
 check_has_slope <- function(fit, purpose) {
   if (is.na(statistic_of(fit, "slope"))) {
     abort(
-      "model", purpose, " needs a slope, and this fit has none. Fit rows in ",
+      "model",
+      purpose,
+      " needs a slope, and this fit has none. Fit rows in ",
       "which the predictor varies."
     )
   }

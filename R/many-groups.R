@@ -47,7 +47,8 @@ open_groups <- function(object) {
   fits <- open_many(object)
   if (fits$kind != "group") {
     abort(
-      "model", "This needs fits by group, from slrmle_by(). For one column or ",
+      "model",
+      "This needs fits by group, from slrmle_by(). For one column or ",
       "window, take its fit with `[[`."
     )
   }
@@ -94,7 +95,8 @@ anova.slrmle_many <- function(object, ...) {
   groups <- lapply(line_of(fits, wanted), `[`, fits$summary[1L, ] > 0)
   if (length(groups$n) == 0L || anyNA(groups$rss)) {
     abort(
-      "value", "There are no rows, or a group holds an infinite or extreme ",
+      "value",
+      "There are no rows, or a group holds an infinite or extreme ",
       "value. Leave out the fits whose `status` says so, with `[`."
     )
   }

@@ -22,11 +22,17 @@ plot.slrmle_many <- function(x, level = 0.95, ...) {
   quantiles <- vapply(dfs, t_quantile, 0, level = level)
   half <- table$slope_se * quantiles[match(table$df, dfs)]
   slopes <- list(
-    slope = table$slope, lower = table$slope - half, upper = table$slope + half
+    slope = table$slope,
+    lower = table$slope - half,
+    upper = table$slope + half
   )
   open <- function(x_limits, x_axis) {
     open_plot(
-      x_limits, slope_limits(slopes), x_axis, list(label = "Slope"), list(...),
+      x_limits,
+      slope_limits(slopes),
+      x_axis,
+      list(label = "Slope"),
+      list(...),
       note = paste0(many_title(fits), ", with ", percent(level), " intervals")
     )
   }
@@ -90,9 +96,13 @@ slope_limits <- function(slopes) {
 run_ranges <- function(values, size) {
   length(values) <- size * ceiling(length(values) / size)
   runs <- matrix(values, size)
-  ranges <- vapply(seq_len(ncol(runs)), function(j) {
-    c(min(runs[, j], Inf, na.rm = TRUE), max(runs[, j], -Inf, na.rm = TRUE))
-  }, numeric(2L))
+  ranges <- vapply(
+    seq_len(ncol(runs)),
+    function(j) {
+      c(min(runs[, j], Inf, na.rm = TRUE), max(runs[, j], -Inf, na.rm = TRUE))
+    },
+    numeric(2L)
+  )
   replace(ranges, is.infinite(ranges), NA)
 }
 
@@ -107,7 +117,9 @@ draw_slope_band <- function(at, slopes) {
   }
   graphics::abline(h = 0, col = colours$guide, lty = 2L)
   graphics::lines(
-    rep(at, each = 2L), run_ranges(slopes$slope, size),
-    col = colours$line, lwd = 1.5
+    rep(at, each = 2L),
+    run_ranges(slopes$slope, size),
+    col = colours$line,
+    lwd = 1.5
   )
 }

@@ -1,7 +1,10 @@
 many_title <- function(fits) {
   paste0(
-    count_of(ncol(fits$summary), "line"), " of ", deparse1(fits$design$formula),
-    switch(fits$kind,
+    count_of(ncol(fits$summary), "line"),
+    " of ",
+    deparse1(fits$design$formula),
+    switch(
+      fits$kind,
       group = paste(", by", paste(names(fits$keys), collapse = " and ")),
       column = ", by column",
       window = ", in rolling windows"
@@ -11,8 +14,12 @@ many_title <- function(fits) {
 
 #' @rdname slrmle_many
 #' @export
-print.slrmle_many <- function(x, n = 10L,
-                              digits = max(3L, getOption("digits") - 3L), ...) {
+print.slrmle_many <- function(
+  x,
+  n = 10L,
+  digits = max(3L, getOption("digits") - 3L),
+  ...
+) {
   check_count(n, "n", least = 0)
   fits <- open_many(x)
   count <- length(x)

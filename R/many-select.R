@@ -6,7 +6,8 @@ positions_by_key <- function(i, keys) {
     shown <- i
   } else {
     i <- if (is.list(i)) as.list(i) else list(i)
-    is_valid <- length(i) == length(keys) && all(vapply(i, is.atomic, NA)) &&
+    is_valid <- length(i) == length(keys) &&
+      all(vapply(i, is.atomic, NA)) &&
       all(lengths(i) == length(i[[1L]])) &&
       (is.null(names(i)) || setequal(names(i), names(keys)))
     if (!is_valid) {
@@ -29,7 +30,9 @@ positions_of <- function(i, fits) {
   at <- tryCatch(seq_len(count)[i], error = function(error) NA)
   if (anyNA(at)) {
     abort(
-      "subscript", "`i` must be positions from 1 to ", count_text(count),
+      "subscript",
+      "`i` must be positions from 1 to ",
+      count_text(count),
       ". Numbers are positions: give a key as text or in a list."
     )
   }
@@ -46,7 +49,11 @@ positions_of <- function(i, fits) {
   at <- positions_of(i, fits)
   keys <- new_data_frame(lapply(fits$keys, slice_key, at))
   new_many(
-    fits$kind, fits$summary[, at, drop = FALSE], keys, fits$design, fits$call
+    fits$kind,
+    fits$summary[, at, drop = FALSE],
+    keys,
+    fits$design,
+    fits$call
   )
 }
 

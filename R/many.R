@@ -35,8 +35,13 @@ NULL
 # rows     a grouped fit's rows and their keys, or NULL
 new_many <- function(kind, summary, keys, design, call, rows = NULL) {
   fit <- list(
-    kind = kind, summary = summary, keys = keys, design = design,
-    call = without_data(call), rows = rows, format = newest_format
+    kind = kind,
+    summary = summary,
+    keys = keys,
+    design = design,
+    call = without_data(call),
+    rows = rows,
+    format = newest_format
   )
   if (!is.null(rows)) {
     fit$fingerprint <- cpp_fingerprint(frame_columns(rows$frame, design))
@@ -68,13 +73,29 @@ statistics_of <- function(fits, names, as_matrix = FALSE) {
 
 #' @rdname slrmle_many
 #' @export
-as.data.frame.slrmle_many <- function(x, row.names = NULL, optional = FALSE,
-                                      ...) {
+as.data.frame.slrmle_many <- function(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...
+) {
   fits <- open_many(x)
-  table <- statistics_of(fits, c(
-    "n", "intercept", "slope", "sigma2", "loglik", "intercept_se", "slope_se",
-    "statistic", "df", "r_squared", "status"
-  ))
+  table <- statistics_of(
+    fits,
+    c(
+      "n",
+      "intercept",
+      "slope",
+      "sigma2",
+      "loglik",
+      "intercept_se",
+      "slope_se",
+      "statistic",
+      "df",
+      "r_squared",
+      "status"
+    )
+  )
   names(table)[names(table) == "df"] <- "p_value"
   table$p_value <- two_sided_p(table$statistic, table$p_value)
   table$n <- as_count(table$n)
@@ -155,13 +176,19 @@ formula.slrmle_many <- function(x, ...) .subset2(x, "design")$formula
 #' @export
 `$.slrmle_many` <- function(x, name) {
   readers <- list(
-    coefficients = coef, residuals = residuals, fitted.values = fitted,
-    df.residual = df.residual, call = getCall
+    coefficients = coef,
+    residuals = residuals,
+    fitted.values = fitted,
+    df.residual = df.residual,
+    call = getCall
   )
   at <- pmatch(name, names(readers))
   if (is.na(at)) {
     abort(
-      "subscript", "Many fits have no field `", name, "`. Take a column of ",
+      "subscript",
+      "Many fits have no field `",
+      name,
+      "`. Take a column of ",
       "as.data.frame(), or one fit with `[[`."
     )
   }

@@ -27,8 +27,13 @@ plot_linearity <- function(fit, level, style) {
 plot_variance <- function(fit, level, style) {
   data <- diagnostic_rows(fit)
   plot_against_x(
-    fit, data$x, abs(data$r), list(label = "|Standardised residual|"),
-    sqrt(2 / pi), "Equal variance", style
+    fit,
+    data$x,
+    abs(data$r),
+    list(label = "|Standardised residual|"),
+    sqrt(2 / pi),
+    "Equal variance",
+    style
   )
 }
 
@@ -46,8 +51,12 @@ plot_normality <- function(fit, level, style) {
   lower <- limit((1 - level) / 2)
   upper <- limit((1 + level) / 2)
   open_plot(
-    range(expected), range(sorted[rank], lower, upper),
-    list(label = "Normal quantile"), residual_axis, style, "Normality"
+    range(expected),
+    range(sorted[rank], lower, upper),
+    list(label = "Normal quantile"),
+    residual_axis,
+    style,
+    "Normality"
   )
   draw_band(expected, lower, upper, colours$outer)
   graphics::abline(0, 1, col = colours$line, lty = 2L)
@@ -64,9 +73,12 @@ plot_independence <- function(fit, level, style) {
   ]
   bound <- qnorm((1 + level) / 2) / sqrt(n)
   open_plot(
-    c(0, max(lags) + 1), range(correlation, -1.2 * bound, 1.7 * bound),
-    list(label = "Lag, in rows"), list(label = "Residual autocorrelation"),
-    style, "Independence"
+    c(0, max(lags) + 1),
+    range(correlation, -1.2 * bound, 1.7 * bound),
+    list(label = "Lag, in rows"),
+    list(label = "Residual autocorrelation"),
+    style,
+    "Independence"
   )
   draw_band(c(0, max(lags) + 1), rep(-bound, 2L), rep(bound, 2L), colours$outer)
   graphics::abline(h = 0, col = colours$line, lty = 2L)

@@ -2,8 +2,12 @@
 # strings, so they are never parsed, and no par() setting is changed.
 
 colours <- list(
-  line = "#08519C", inner = "#9ECAE1", outer = "#E1EDF8", point = "#303030",
-  trend = "#D55E00", guide = "#808080"
+  line = "#08519C",
+  inner = "#9ECAE1",
+  outer = "#E1EDF8",
+  point = "#303030",
+  trend = "#D55E00",
+  guide = "#808080"
 )
 
 crowd <- 300L
@@ -57,8 +61,15 @@ axis_title <- function(axis) {
   )
 }
 
-open_plot <- function(x_limits, y_limits, x_axis, y_axis, style, title = NULL,
-                      note = NULL) {
+open_plot <- function(
+  x_limits,
+  y_limits,
+  x_axis,
+  y_axis,
+  style,
+  title = NULL,
+  note = NULL
+) {
   if (!is.null(style$log) && nzchar(style$log)) {
     abort("argument", "`log` is not supported. Take logs in the formula.")
   }
@@ -66,16 +77,25 @@ open_plot <- function(x_limits, y_limits, x_axis, y_axis, style, title = NULL,
     x_limits <- grDevices::extendrange(x_axis$ticks, f = 0.25)
   }
   frame <- list(
-    x = NA, y = NA, xlim = x_limits, ylim = y_limits, main = title,
-    xlab = axis_title(x_axis), ylab = axis_title(y_axis)
+    x = NA,
+    y = NA,
+    xlim = x_limits,
+    ylim = y_limits,
+    main = title,
+    xlab = axis_title(x_axis),
+    ylab = axis_title(y_axis)
   )
   frame[names(style)] <- style
   frame[c("xlim", "ylim")] <- lapply(frame[c("xlim", "ylim")], as.double)
   frame[c("type", "axes")] <- list("n", FALSE)
   do.call(graphics::plot.default, frame, quote = TRUE)
   if (!isFALSE(style$axes)) {
-    if (!identical(style$xaxt, "n")) draw_axis(1L, x_axis)
-    if (!identical(style$yaxt, "n")) draw_axis(2L, y_axis)
+    if (!identical(style$xaxt, "n")) {
+      draw_axis(1L, x_axis)
+    }
+    if (!identical(style$yaxt, "n")) {
+      draw_axis(2L, y_axis)
+    }
     graphics::box(col = colours$guide, bty = style$bty %||% "l")
   }
   if (!is.null(note)) {
@@ -110,7 +130,11 @@ draw_band <- function(x, lower, upper, colour, lone_width = 12) {
 draw_key <- function(corner, labels, fills) {
   graphics::legend(
     corner,
-    legend = labels, fill = fills, border = NA, bty = "n", cex = 0.85
+    legend = labels,
+    fill = fills,
+    border = NA,
+    bty = "n",
+    cex = 0.85
   )
 }
 
@@ -135,8 +159,10 @@ draw_points <- function(x, y, style) {
   limits <- graphics::par("usr")
   # About 50 cells an inch, so that one row makes a visible dot.
   size <- pmax(20L, as.integer(50 * graphics::par("pin")))
-  cells <- cell_of(x, limits[1:2], size[1L]) * size[2L] +
-    cell_of(y, limits[4:3], size[2L]) + 1
+  cells <- cell_of(x, limits[1:2], size[1L]) *
+    size[2L] +
+    cell_of(y, limits[4:3], size[2L]) +
+    1
   counts <- tabulate(cells, prod(size))
   filled <- which(counts > 0L) - 1L
   depth <- log(counts[filled + 1L]) / log(max(counts, 2L))

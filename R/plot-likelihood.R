@@ -30,7 +30,8 @@ plot_surface <- function(fit, line, level, style) {
   height <- if (is_far) line$y_centre else line$intercept
   levels <- c(level, if (level > 0.5) 0.5 else level / 2)
   radii <- line$sigma * sqrt(2 * qf(levels, 2, line$df))
-  reach <- 1.35 * radii[1L] *
+  reach <- 1.35 *
+    radii[1L] *
     sqrt(c(1 / line$weight + lever / line$sxx * lever, 1 / line$sxx))
   label <- if (is_far) {
     centre <- restore(line$x_centre, predictor_prototype(design))
@@ -78,14 +79,20 @@ plot_surface <- function(fit, line, level, style) {
     line$loglik - profile_at(fit, line, rise + turn * lever, turn)
   })
   graphics::contour(
-    height + steps * reach[1L], line$slope + steps * reach[2L], fall,
-    levels = c(1, 2, 4, 6), add = TRUE, col = colours$point, lwd = 0.6,
+    height + steps * reach[1L],
+    line$slope + steps * reach[2L],
+    fall,
+    levels = c(1, 2, 4, 6),
+    add = TRUE,
+    col = colours$point,
+    lwd = 0.6,
     labcex = 0.85 * graphics::par("cex")
   )
   graphics::points(height, line$slope, pch = 3L, lwd = 2, col = colours$line)
   draw_key(
     if (lever < 0) "topleft" else "topright",
-    paste(c(percent(levels[1L]), percent(levels[2L])), "region"), fills
+    paste(c(percent(levels[1L]), percent(levels[2L])), "region"),
+    fills
   )
 }
 
@@ -102,9 +109,12 @@ plot_profile <- function(fit, line, level, style) {
   whole <- curve(1.6 * margin)
   inside <- curve(margin)
   open_plot(
-    range(whole$x), range(whole$y),
+    range(whole$x),
+    range(whole$y),
     list(label = if (is_slope) "Slope" else "Intercept"),
-    list(label = "Log-likelihood"), style, "Log-likelihood"
+    list(label = "Log-likelihood"),
+    style,
+    "Log-likelihood"
   )
   draw_band(
     inside$x,

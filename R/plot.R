@@ -39,8 +39,11 @@ plot.slrmle <- function(x, which = "fit", level = 0.95, ...) {
     return(invisible(x))
   }
   plots <- list(
-    fit = plot_line, linearity = plot_linearity, normality = plot_normality,
-    variance = plot_variance, independence = plot_independence,
+    fit = plot_line,
+    linearity = plot_linearity,
+    normality = plot_normality,
+    variance = plot_variance,
+    independence = plot_independence,
     likelihood = plot_likelihood
   )
   if (!is.character(which) || length(which) == 0L) {
@@ -104,8 +107,11 @@ plot_line <- function(fit, level, style) {
     if (length(design$offsets)) " less offset"
   )
   open_plot(
-    limits, heights + c(0, 0.15) * diff(heights), x_axis_of(design),
-    list(label = y_label, prototype = design$variables[[1L]]), style,
+    limits,
+    heights + c(0, 0.15) * diff(heights),
+    x_axis_of(design),
+    list(label = y_label, prototype = design$variables[[1L]]),
+    style,
     note = equation_text(fit, 4L)
   )
   draw_band(x, prediction[, 2L], prediction[, 3L], colours$outer)
@@ -116,8 +122,11 @@ plot_line <- function(fit, level, style) {
   # A crowd of points hides the bands, so their edges go on top.
   if (length(data$x) > crowd) {
     graphics::matlines(
-      x, cbind(confidence[, -1L], prediction[, -1L]),
-      col = colours$line, lty = c(1L, 1L, 2L, 2L), lwd = 0.8
+      x,
+      cbind(confidence[, -1L], prediction[, -1L]),
+      col = colours$line,
+      lty = c(1L, 1L, 2L, 2L),
+      lwd = 0.8
     )
   }
   graphics::lines(x, confidence[, 1L], col = colours$line, lwd = 2)

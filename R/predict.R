@@ -37,12 +37,22 @@
 #' predict(fit, data.frame(speed = c(10, 20)), interval = "prediction")
 #' predict(fit, 15, se.fit = TRUE)
 #' @export
-predict.slrmle <- function(object, newdata = NULL, se.fit = FALSE, scale = NULL,
-                           df = Inf,
-                           interval = c("none", "confidence", "prediction"),
-                           level = 0.95, type = c("response", "terms"),
-                           terms = NULL, na.action = na.pass, pred.var = NULL,
-                           weights = NULL, rankdeficient = "NA", ...) {
+predict.slrmle <- function(
+  object,
+  newdata = NULL,
+  se.fit = FALSE,
+  scale = NULL,
+  df = Inf,
+  interval = c("none", "confidence", "prediction"),
+  level = 0.95,
+  type = c("response", "terms"),
+  terms = NULL,
+  na.action = na.pass,
+  pred.var = NULL,
+  weights = NULL,
+  rankdeficient = "NA",
+  ...
+) {
   check_no_dots(...)
   check_flag(se.fit, "se.fit")
   check_level(level)
@@ -80,12 +90,15 @@ predict.slrmle <- function(object, newdata = NULL, se.fit = FALSE, scale = NULL,
     return(finish(prediction))
   }
   # lm() names the standard errors in just these cases.
-  is_named <- statistic_of(fit, "rank") == 2 && NROW(prediction) > 1L &&
+  is_named <- statistic_of(fit, "rank") == 2 &&
+    NROW(prediction) > 1L &&
     (!is.null(newdata) || is_weighted(fit$design))
   leverage <- row_values(fit, rows, "leverage", is_named)
   list(
-    fit = finish(prediction), se.fit = finish(error$sigma * sqrt(leverage)),
-    df = error$df, residual.scale = error$sigma
+    fit = finish(prediction),
+    se.fit = finish(error$sigma * sqrt(leverage)),
+    df = error$df,
+    residual.scale = error$sigma
   )
 }
 
@@ -102,7 +115,8 @@ error_scale <- function(fit, scale, df) {
 warn_unit_weights <- function(fit) {
   if (is_weighted(fit$design)) {
     warn(
-      "weights", "The fit is weighted, and the new observations are taken to ",
+      "weights",
+      "The fit is weighted, and the new observations are taken to ",
       "have weight 1. Give their `weights`."
     )
   }
@@ -133,7 +147,11 @@ predict_band <- function(fit, rows, error, band) {
     columns <- lapply(columns, only_complete, rows)
   }
   limits <- cpp_band(
-    fit$summary, fit$design$shape, columns, band$quantile, error$sigma^2,
+    fit$summary,
+    fit$design$shape,
+    columns,
+    band$quantile,
+    error$sigma^2,
     as.double(band$added)
   )
   dimnames(limits) <-

@@ -38,7 +38,8 @@ rows_text <- function(fit) {
   used <- statistic_of(fit, "n")
   dropped <- fit$size - used + length(fit$rows$removed)
   paste0(
-    count_text(used), " used",
+    count_text(used),
+    " used",
     if (!is.na(dropped)) paste0(", ", count_text(dropped), " dropped"),
     if (isTRUE(dropped > 0)) {
       paste0(" (missing", if (is_weighted(fit$design)) " or zero weight", ")")
@@ -51,12 +52,18 @@ likelihood_lines <- function(fit, digits) {
   number <- function(value, ...) format(value, digits = digits, ...)
   c(
     paste0(
-      "Variance:       ", number(line$sigma2), " maximum likelihood, ",
-      number(line$sigma^2), " unbiased"
+      "Variance:       ",
+      number(line$sigma2),
+      " maximum likelihood, ",
+      number(line$sigma^2),
+      " unbiased"
     ),
     paste0(
-      "Log-likelihood: ", number(round(line$loglik, 2L), nsmall = 2L),
-      " (df = ", line$rank + 1, ")"
+      "Log-likelihood: ",
+      number(round(line$loglik, 2L), nsmall = 2L),
+      " (df = ",
+      line$rank + 1,
+      ")"
     ),
     paste0("Rows:           ", rows_text(fit))
   )

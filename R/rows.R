@@ -138,7 +138,9 @@ model.matrix.slrmle <- function(object, data = NULL, ...) {
     newdata_rows(fit$design, as_newdata(data, fit$design), na.omit)
   }
   design_matrix(
-    fit$design, row_column(rows, "x"), only_complete(rows$names, rows)
+    fit$design,
+    row_column(rows, "x"),
+    only_complete(rows$names, rows)
   )
 }
 

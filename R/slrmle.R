@@ -65,15 +65,24 @@ slrmle <- function(...) UseMethod("slrmle", leading_argument(...))
 
 # R's own matching finds the formula, wherever it stands among named arguments.
 leading_argument <- function(formula = NULL, ...) {
-  is_text <- is.character(formula) && length(formula) == 1L &&
+  is_text <- is.character(formula) &&
+    length(formula) == 1L &&
     grepl("~", formula, fixed = TRUE, useBytes = TRUE)
   if (is_text || is.call(formula)) plain_design$formula else formula
 }
 
 #' @rdname slrmle
 #' @export
-slrmle.formula <- function(formula, data = NULL, subset, weights, na.action,
-                           offset, model = TRUE, ...) {
+slrmle.formula <- function(
+  formula,
+  data = NULL,
+  subset,
+  weights,
+  na.action,
+  offset,
+  model = TRUE,
+  ...
+) {
   if (...length() > 0L) {
     check_no_dots(...)
   }

@@ -78,9 +78,13 @@ coefficient_table <- function(fit, line) {
   se <- standard_errors(fit, line)
   statistic <- fit$coefficients / se
   table <- c(fit$coefficients, se, statistic, two_sided_p(statistic, line$df))
-  attributes(table) <- list(dim = c(length(se), 4L), dimnames = list(
-    fit$design$names, c("Estimate", "Std. Error", "t value", "Pr(>|t|)")
-  ))
+  attributes(table) <- list(
+    dim = c(length(se), 4L),
+    dimnames = list(
+      fit$design$names,
+      c("Estimate", "Std. Error", "t value", "Pr(>|t|)")
+    )
+  )
   table
 }
 
@@ -143,9 +147,12 @@ print_coefficients <- function(table, digits, ...) {
 
 #' @rdname summary.slrmle
 #' @export
-print.summary.slrmle <- function(x, digits = max(3L, getOption("digits") - 3L),
-                                 signif.stars = getOption("show.signif.stars"),
-                                 ...) {
+print.summary.slrmle <- function(
+  x,
+  digits = max(3L, getOption("digits") - 3L),
+  signif.stars = getOption("show.signif.stars"),
+  ...
+) {
   digits <- as_digits(digits)
   fit <- open_fit(x$fit)
   line <- line_of(fit)
@@ -164,7 +171,10 @@ print.summary.slrmle <- function(x, digits = max(3L, getOption("digits") - 3L),
   f <- x$fstatistic
   writeLines(c(
     paste(
-      "Residual SD:   ", number(line$sigma), "on", count_text(line$df),
+      "Residual SD:   ",
+      number(line$sigma),
+      "on",
+      count_text(line$df),
       "degrees of freedom"
     ),
     if (!is.null(f)) {

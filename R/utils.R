@@ -47,7 +47,9 @@ without_data <- function(expr) {
   if (is.call(expr)) {
     return(as.call(lapply(as.list(unclass(expr)), without_data)))
   }
-  is_literal <- is.symbol(expr) || is.null(expr) || is.pairlist(expr) ||
+  is_literal <- is.symbol(expr) ||
+    is.null(expr) ||
+    is.pairlist(expr) ||
     (is.atomic(expr) && length(expr) <= 10L && utils::object.size(expr) < 600)
   if (is_literal) expr else as.symbol(paste0("<", class(expr)[1L], ">"))
 }

@@ -79,6 +79,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_statistics
+SEXP cpp_statistics(SEXP summary, SEXP shape, const Rcpp::CharacterVector& names, bool only_ok, bool as_matrix);
+RcppExport SEXP _slrmle_cpp_statistics(SEXP summarySEXP, SEXP shapeSEXP, SEXP namesSEXP, SEXP only_okSEXP, SEXP as_matrixSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< bool >::type only_ok(only_okSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_matrix(as_matrixSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_statistics(summary, shape, names, only_ok, as_matrix));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_loglik
+Rcpp::NumericVector cpp_loglik(SEXP summary, SEXP shape, const arma::vec& squares, const arma::vec& variance);
+RcppExport SEXP _slrmle_cpp_loglik(SEXP summarySEXP, SEXP shapeSEXP, SEXP squaresSEXP, SEXP varianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const arma::vec& >::type squares(squaresSEXP);
+    Rcpp::traits::input_parameter< const arma::vec& >::type variance(varianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_loglik(summary, shape, squares, variance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit_columns
 SEXP cpp_fit_columns(SEXP columns, SEXP design, SEXP call, SEXP rows);
 RcppExport SEXP _slrmle_cpp_fit_columns(SEXP columnsSEXP, SEXP designSEXP, SEXP callSEXP, SEXP rowsSEXP) {
@@ -158,33 +185,6 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_first_invalid_row(columns));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_statistics
-SEXP cpp_statistics(SEXP summary, SEXP shape, const Rcpp::CharacterVector& names, bool only_ok, bool as_matrix);
-RcppExport SEXP _slrmle_cpp_statistics(SEXP summarySEXP, SEXP shapeSEXP, SEXP namesSEXP, SEXP only_okSEXP, SEXP as_matrixSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
-    Rcpp::traits::input_parameter< bool >::type only_ok(only_okSEXP);
-    Rcpp::traits::input_parameter< bool >::type as_matrix(as_matrixSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_statistics(summary, shape, names, only_ok, as_matrix));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_loglik
-Rcpp::NumericVector cpp_loglik(SEXP summary, SEXP shape, const arma::vec& squares, const arma::vec& variance);
-RcppExport SEXP _slrmle_cpp_loglik(SEXP summarySEXP, SEXP shapeSEXP, SEXP squaresSEXP, SEXP varianceSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
-    Rcpp::traits::input_parameter< const arma::vec& >::type squares(squaresSEXP);
-    Rcpp::traits::input_parameter< const arma::vec& >::type variance(varianceSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_loglik(summary, shape, squares, variance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -318,6 +318,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_duplicate", (DL_FUNC) &_slrmle_cpp_duplicate, 1},
     {"_slrmle_cpp_refers_to_data_table", (DL_FUNC) &_slrmle_cpp_refers_to_data_table, 2},
     {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 2},
+    {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 5},
+    {"_slrmle_cpp_loglik", (DL_FUNC) &_slrmle_cpp_loglik, 4},
     {"_slrmle_cpp_fit_columns", (DL_FUNC) &_slrmle_cpp_fit_columns, 4},
     {"_slrmle_cpp_fit_plain", (DL_FUNC) &_slrmle_cpp_fit_plain, 4},
     {"_slrmle_cpp_fit_summary", (DL_FUNC) &_slrmle_cpp_fit_summary, 4},
@@ -325,8 +327,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_fingerprint", (DL_FUNC) &_slrmle_cpp_fingerprint, 1},
     {"_slrmle_cpp_summaries_agree", (DL_FUNC) &_slrmle_cpp_summaries_agree, 2},
     {"_slrmle_cpp_first_invalid_row", (DL_FUNC) &_slrmle_cpp_first_invalid_row, 1},
-    {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 5},
-    {"_slrmle_cpp_loglik", (DL_FUNC) &_slrmle_cpp_loglik, 4},
     {"_slrmle_cpp_direct_grouping", (DL_FUNC) &_slrmle_cpp_direct_grouping, 1},
     {"_slrmle_cpp_number_by_bits", (DL_FUNC) &_slrmle_cpp_number_by_bits, 1},
     {"_slrmle_cpp_fit_of_row", (DL_FUNC) &_slrmle_cpp_fit_of_row, 3},

@@ -1,7 +1,7 @@
 // Each column goes through the single fit's scan, and gets its very bits.
 #include <algorithm>
 
-#include "many.h"
+#include "reduce.h"
 #include "scan.h"
 
 namespace slrmle {

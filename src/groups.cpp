@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lanes.h"
-#include "many.h"
+#include "reduce.h"
 #include "row-buffers.h"
 #include "scan.h"
 

@@ -13,7 +13,9 @@ conda_packages="r-base=4.5 r-rcpp r-rcpparmadillo r-testthat r-gmp r-bit64
   r-knitr r-rmarkdown r-generics r-broom r-modelsummary r-sandwich r-lmtest
   r-car r-emmeans r-ggplot2 r-vctrs r-dplyr r-dbplyr=2.5.2 r-duckdb r-rsqlite
   r-arrow r-sparklyr=1.9.3 r-readr r-biglm r-rcppparallel r-units r-haven
-  r-withr r-remotes r-cpp11 r-hms r-lubridate r-blob libpq pyspark=3.5.5"
+  r-withr r-remotes r-cpp11 r-hms r-lubridate r-blob r-zoo r-xts r-nlme
+  r-survival r-metafor r-mass r-matrix r-purrr r-codetools air=0.8 libpq
+  pyspark=3.5.5"
 cran_packages="RPostgres roll"
 
 prefix="${XDG_CACHE_HOME:-$HOME/.cache}/slrmle/r45"

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Lints the R and the C++. slrmle must be installed, so that lintr can see the
-# package's own functions.
+# Checks the format of the R and the C++, and lints both.
+# slrmle must be installed, so that lintr can see the package's own functions.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+air format --check .
 Rscript -e 'lints <- lintr::lint_dir(); print(lints); quit(status = length(lints) > 0)'
 
 ours=$(ls src/*.cpp | grep -v RcppExports)

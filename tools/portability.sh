@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-core=$(grep -L -E '"bridge.h"|Rcpp' src/*.cpp)
+core=$(ls src/*.cpp | grep -v -E '/(r-|RcppExports)')
 build() {
   echo "-- $*"
   "$@" -std=c++14 -O2 -Wall -Wextra -Werror -Isrc $core \

@@ -4,7 +4,10 @@ library(slrmle)
 
 k <- 2
 rows <- data.frame(
-  x = c(1:5, NA), y = c(1, 3, 2, 5, 4, 9), w = 2, g = "a",
+  x = c(1:5, NA),
+  y = c(1, 3, 2, 5, 4, 9),
+  w = 2,
+  g = "a",
   side = c("left", "left", "right", "right", "right", NA)
 )
 rows$time <- as.POSIXct("2026-01-01", tz = "UTC") + rows$x

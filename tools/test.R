@@ -10,7 +10,9 @@ install_missing(c("bit64", "data.table", "gmp"), required = FALSE)
 Sys.setenv(NOT_CRAN = "true")
 results <- as.data.frame(testthat::test_dir(
   "tests/testthat",
-  package = "slrmle", load_package = "installed", reporter = "summary",
+  package = "slrmle",
+  load_package = "installed",
+  reporter = "summary",
   stop_on_failure = FALSE
 ))
 
@@ -21,8 +23,12 @@ if (Sys.getenv("SLRMLE_ALL_TESTS") == "true") {
   skipped <- 0L
 }
 cat(
-  sum(results$passed), " passed, ", failed, " failed",
-  if (skipped > 0L) c(", ", skipped, " skipped"), "\n",
+  sum(results$passed),
+  " passed, ",
+  failed,
+  " failed",
+  if (skipped > 0L) c(", ", skipped, " skipped"),
+  "\n",
   sep = ""
 )
 quit(status = as.integer(failed > 0L))

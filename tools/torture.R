@@ -11,10 +11,16 @@ exercise <- function() {
   fit <- slrmle(y ~ x, data, weights = x)
   fits <- slrmle_by(y ~ x, data, c("g", "text"))
   list(
-    coef(slrmle(x, y)), coef(slrmle(data$x, data$y)), residuals(fit),
-    predict(fit, 6, interval = "confidence"), slrmle_loglik(fit, slope = 1:2),
-    coef(slrmle_combine(fit, fit)), as.data.frame(fits), fitted(fits),
-    coef(slrmle_cols(cbind(x, y), x)), coef(slrmle_roll(x, y, 3, x)),
+    coef(slrmle(x, y)),
+    coef(slrmle(data$x, data$y)),
+    residuals(fit),
+    predict(fit, 6, interval = "confidence"),
+    slrmle_loglik(fit, slope = 1:2),
+    coef(slrmle_combine(fit, fit)),
+    as.data.frame(fits),
+    fitted(fits),
+    coef(slrmle_cols(cbind(x, y), x)),
+    coef(slrmle_roll(x, y, 3, x)),
     coef(slrmle_roll(long, sqrt(long), 9)),
     slrmle:::cpp_summarise_sums(matrix(1, 2L, 15L), c(8, 8))
   )

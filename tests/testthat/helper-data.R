@@ -20,25 +20,43 @@ motors <- local({
 # Arguments that lm() and slrmle() both take.
 model_grid <- local({
   formulas <- c(
-    mpg ~ wt, mpg ~ gappy, log(mpg) ~ I(1 / hp), mpg ~ 0 + wt, mpg ~ 1,
-    mpg ~ scale(wt), mpg ~ poly(wt, 1), mpg ~ wt + offset(qsec / 10),
-    mpg ~ box, mpg ~ I(hp > 120), mpg ~ ordered(am), mpg ~ wt:hp,
-    mpg ~ `odd name`, gappy ~ hp - 1
+    mpg ~ wt,
+    mpg ~ gappy,
+    log(mpg) ~ I(1 / hp),
+    mpg ~ 0 + wt,
+    mpg ~ 1,
+    mpg ~ scale(wt),
+    mpg ~ poly(wt, 1),
+    mpg ~ wt + offset(qsec / 10),
+    mpg ~ box,
+    mpg ~ I(hp > 120),
+    mpg ~ ordered(am),
+    mpg ~ wt:hp,
+    mpg ~ `odd name`,
+    gappy ~ hp - 1
   )
   options <- list(
-    list(), alist(weights = w), alist(weights = w0), alist(subset = cyl > 4),
-    alist(na.action = na.exclude), alist(offset = drat, weights = w)
+    list(),
+    alist(weights = w),
+    alist(weights = w0),
+    alist(subset = cyl > 4),
+    alist(na.action = na.exclude),
+    alist(offset = drat, weights = w)
   )
-  unlist(lapply(formulas, function(formula) {
-    lapply(options, function(option) c(formula, data = quote(motors), option))
-  }), recursive = FALSE)
+  unlist(
+    lapply(formulas, function(formula) {
+      lapply(options, function(option) c(formula, data = quote(motors), option))
+    }),
+    recursive = FALSE
+  )
 })
 
 # Calls check(ours, theirs, label) with both fits of every model in the grid.
 for_each_model <- function(check) {
   for (arguments in model_grid) {
     check(
-      do.call("slrmle", arguments), do.call("lm", arguments),
+      do.call("slrmle", arguments),
+      do.call("lm", arguments),
       deparse1(arguments)
     )
   }
@@ -47,8 +65,10 @@ for_each_model <- function(check) {
 expect_like_lm <- function(method, tolerance = 1e-9) {
   for_each_model(function(ours, theirs, label) {
     testthat::expect_equal(
-      method(ours), suppressWarnings(method(theirs)),
-      tolerance = tolerance, info = label
+      method(ours),
+      suppressWarnings(method(theirs)),
+      tolerance = tolerance,
+      info = label
     )
   })
 }
@@ -73,8 +93,13 @@ table_row_of <- function(fit) {
   result <- summary(fit)
   table <- coef(result)
   unname(c(
-    nobs(fit), table[, 1L], deviance(fit) / nobs(fit), logLik(fit), table[, 2L],
-    table[2L, 3:4], result$r.squared
+    nobs(fit),
+    table[, 1L],
+    deviance(fit) / nobs(fit),
+    logLik(fit),
+    table[, 2L],
+    table[2L, 3:4],
+    result$r.squared
   ))
 }
 
@@ -85,8 +110,10 @@ expect_lines <- function(fits, singles, tolerance = 1e-10) {
   expected <- vapply(singles, table_row_of, numeric(10L))
   for (j in seq_along(columns)) {
     testthat::expect_equal(
-      columns[[j]], unname(expected[j, ]),
-      tolerance = tolerance, label = names(columns)[j]
+      columns[[j]],
+      unname(expected[j, ]),
+      tolerance = tolerance,
+      label = names(columns)[j]
     )
   }
 }

@@ -13,7 +13,9 @@ storing_in <- function(connection, env) {
 }
 
 skip_without <- function(...) {
-  for (package in c("dplyr", ...)) testthat::skip_if_not_installed(package)
+  for (package in c("dplyr", ...)) {
+    testthat::skip_if_not_installed(package)
+  }
 }
 
 connect_duckdb <- function(...) {
@@ -32,8 +34,12 @@ connect_postgres <- function(...) {
   testthat::skip_if(port == "", "No PostgreSQL server was started")
   DBI::dbConnect(
     RPostgres::Postgres(),
-    host = "127.0.0.1", port = port, user = "slrmle", dbname = "postgres",
-    password = Sys.getenv("SLRMLE_POSTGRES_PASSWORD"), ...
+    host = "127.0.0.1",
+    port = port,
+    user = "slrmle",
+    dbname = "postgres",
+    password = Sys.getenv("SLRMLE_POSTGRES_PASSWORD"),
+    ...
   )
 }
 
@@ -47,10 +53,14 @@ connect_spark <- function() {
   config$spark.sql.warehouse.dir <- tempfile()
   config$spark.sql.session.timeZone <- "UTC"
   config$sparklyr.gateway.address <- "127.0.0.1"
-  withr::with_dir(tempdir(), sparklyr::spark_connect(
-    "local-cluster[2,1,1024]", Sys.getenv("SPARK_HOME"),
-    config = config
-  ))
+  withr::with_dir(
+    tempdir(),
+    sparklyr::spark_connect(
+      "local-cluster[2,1,1024]",
+      Sys.getenv("SPARK_HOME"),
+      config = config
+    )
+  )
 }
 
 parquet_file <- function(data) {
@@ -74,7 +84,10 @@ engines <- list(
     withr::defer(sparklyr::spark_disconnect(connection), env)
     function(data) {
       sparklyr::spark_read_parquet(
-        connection, basename(tempfile("t")), parquet_file(data), memory = FALSE
+        connection,
+        basename(tempfile("t")),
+        parquet_file(data),
+        memory = FALSE
       )
     }
   }

@@ -16,7 +16,9 @@ exact_fit <- function(x, y, w = rep(1, length(x)), at = x[1L]) {
   size <- function(a, b) abs(as.double(a)) + abs(as.double(b))
   list(
     values = list(
-      intercept = intercept, slope = slope, sigma2 = rss / n,
+      intercept = intercept,
+      slope = slope,
+      sigma2 = rss / n,
       prediction = intercept + slope * at
     ),
     # A value near zero by cancellation is measured against its parts.
@@ -31,9 +33,17 @@ exact_fit <- function(x, y, w = rep(1, length(x)), at = x[1L]) {
 
 # Correct digits of intercept, slope, variance and prediction, in that order.
 correct_digits <- function(estimates, exact) {
-  errors <- mapply(function(estimate, value) {
-    if (is.finite(estimate)) as.double(gmp::as.bigq(estimate) - value) else Inf
-  }, unname(estimates), exact$values[seq_along(estimates)])
+  errors <- mapply(
+    function(estimate, value) {
+      if (is.finite(estimate)) {
+        as.double(gmp::as.bigq(estimate) - value)
+      } else {
+        Inf
+      }
+    },
+    unname(estimates),
+    exact$values[seq_along(estimates)]
+  )
   pmax(0, pmin(17, -log10(abs(errors) / exact$scales[seq_along(estimates)])))
 }
 
@@ -52,7 +62,9 @@ ordinary_sets <- function(n) {
     "x near 1e15" = list(x = 1e15 + round(40 * u), y = 3 * u + e),
     "y near 1e12" = list(x = u, y = 1e12 + 5 * u + e),
     "both far, weighted" = list(
-      x = 1.8e9 + u, y = -1e9 + 2 * u + e, w = rexp(n)
+      x = 1.8e9 + u,
+      y = -1e9 + 2 * u + e,
+      w = rexp(n)
     )
   )
 }

@@ -77,9 +77,13 @@ many_digits <- function(fit, set, exact = exact_of(set)) {
 # The sets as groups of one table, mixed with enough `filler` groups of one row
 # to choose between the paths for large groups and for small.
 as_groups <- function(sets, filler) {
-  tables <- Map(function(set, g) {
-    data.frame(g, x = set$x, y = set$y, w = set$w %||% 1)
-  }, sets, seq_along(sets))
+  tables <- Map(
+    function(set, g) {
+      data.frame(g, x = set$x, y = set$y, w = set$w %||% 1)
+    },
+    sets,
+    seq_along(sets)
+  )
   data <- do.call(rbind, unname(tables))
   data <- rbind(
     data,
@@ -92,7 +96,9 @@ as_window <- function(set) {
   n <- length(set$x)
   lead <- function(values, filler) c(rep(filler, n + n %/% 3L), values)
   fits <- slrmle_roll(
-    lead(set$x, 1e9), lead(set$y, -1e9), n,
+    lead(set$x, 1e9),
+    lead(set$y, -1e9),
+    n,
     weights = if (!is.null(set$w)) lead(set$w, 1)
   )
   fits[[length(fits)]]

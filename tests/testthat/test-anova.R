@@ -24,7 +24,9 @@ test_that("drop1() equals lm()'s", {
   for (formula in c(mpg ~ wt, mpg ~ 0 + wt, mpg ~ 1, mpg ~ box + offset(wt))) {
     tables <- function(fit) {
       list(
-        drop1(fit), drop1(fit, test = "F"), drop1(fit, test = "Chisq", k = 3),
+        drop1(fit),
+        drop1(fit, test = "F"),
+        drop1(fit, test = "Chisq", k = 3),
         drop1(fit, scale = 4, test = "Chisq")
       )
     }

@@ -1,8 +1,10 @@
 test_that("as_lm() equals the lm() of the same call", {
   for_each_model(function(ours, theirs, label) {
     expect_equal(
-      unclass(as_lm(ours))[names(theirs)], unclass(theirs),
-      tolerance = 1e-9, info = label
+      unclass(as_lm(ours))[names(theirs)],
+      unclass(theirs),
+      tolerance = 1e-9,
+      info = label
     )
   })
 })

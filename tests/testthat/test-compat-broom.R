@@ -14,10 +14,14 @@ test_that("tidy() and glance() equal lm()'s", {
 test_that("augment() equals lm()'s", {
   for (formula in c(mpg ~ wt, mpg ~ box, mpg ~ 0 + log(hp))) {
     tables <- function(fit) {
-      lapply(list(
-        broom::augment(fit), broom::augment(fit, motors, se_fit = TRUE),
-        broom::augment(fit, newdata = motors[1:3, ], interval = "confidence")
-      ), columns_of)
+      lapply(
+        list(
+          broom::augment(fit),
+          broom::augment(fit, motors, se_fit = TRUE),
+          broom::augment(fit, newdata = motors[1:3, ], interval = "confidence")
+        ),
+        columns_of
+      )
     }
     expect_equal(
       tables(slrmle(formula, motors, weights = w)),
@@ -46,9 +50,12 @@ test_that("modelsummary gives lm()'s table", {
   skip_if_not_installed("modelsummary")
   cells_of <- function(fit, ...) {
     table <- modelsummary::modelsummary(
-      fit, "data.frame",
-      statistic = c("std.error", "p.value", "conf.int"), gof_omit = "RMSE",
-      fmt = function(value) sprintf("%.5f", value), ...
+      fit,
+      "data.frame",
+      statistic = c("std.error", "p.value", "conf.int"),
+      gof_omit = "RMSE",
+      fmt = function(value) sprintf("%.5f", value),
+      ...
     )
     paste(table$term, table[["(1)"]])
   }

@@ -2,7 +2,9 @@ skip_if_not_installed("lmtest")
 
 assumptions <- function(fit) {
   list(
-    lmtest::bptest(fit), lmtest::dwtest(fit), lmtest::resettest(fit),
+    lmtest::bptest(fit),
+    lmtest::dwtest(fit),
+    lmtest::resettest(fit),
     lmtest::resettest(fit, type = "regressor")
   )
 }
@@ -10,8 +12,11 @@ assumptions <- function(fit) {
 test_that("tests equal lm()'s", {
   tests <- function(fit) {
     list(
-      lmtest::coeftest(fit), lmtest::lrtest(fit), lmtest::waldtest(fit),
-      lmtest::waldtest(fit, . ~ . - 1, test = "Chisq"), assumptions(fit)
+      lmtest::coeftest(fit),
+      lmtest::lrtest(fit),
+      lmtest::waldtest(fit),
+      lmtest::waldtest(fit, . ~ . - 1, test = "Chisq"),
+      assumptions(fit)
     )
   }
   expect_equal(tests(slrmle(dist ~ speed, cars)), tests(lm(dist ~ speed, cars)))

@@ -5,9 +5,12 @@ test_that("robust covariances equal lm()'s", {
     c(
       lapply(c("const", "HC0", "HC1", "HC3", "HC4"), sandwich::vcovHC, x = fit),
       list(
-        sandwich::vcovHC(fit, sandwich = FALSE), sandwich::NeweyWest(fit),
-        sandwich::vcovCL(fit, motors$carb, type = "HC1"), sandwich::estfun(fit),
-        sandwich::vcovJK(fit), sandwich::vcovHC(fit, omega = rep(2, nobs(fit)))
+        sandwich::vcovHC(fit, sandwich = FALSE),
+        sandwich::NeweyWest(fit),
+        sandwich::vcovCL(fit, motors$carb, type = "HC1"),
+        sandwich::estfun(fit),
+        sandwich::vcovJK(fit),
+        sandwich::vcovHC(fit, omega = rep(2, nobs(fit)))
       )
     )
   }
@@ -37,7 +40,8 @@ test_that("vcovHC() is right on timestamps, tiny units and zero weights", {
   expect_equal(hc0(y ~ x, five_seconds), 0.0416)
   expect_equal(hc0(I(y * 1e-20) ~ x, five) * 1e40, 0.0416)
   expect_equal(
-    sqrt(hc0(y ~ x, five_seconds, weights = c(1, 1, 1, 1, 0))), 0.2379075,
+    sqrt(hc0(y ~ x, five_seconds, weights = c(1, 1, 1, 1, 0))),
+    0.2379075,
     tolerance = 1e-6
   )
   expect_equal(

@@ -1,8 +1,16 @@
 test_that("estimates and likelihoods equal lm()'s", {
   expect_like_lm(function(fit) {
     list(
-      coef(fit), vcov(fit), sigma(fit), logLik(fit), AIC(fit), BIC(fit),
-      nobs(fit), deviance(fit), df.residual(fit), logLik(fit, REML = TRUE)
+      coef(fit),
+      vcov(fit),
+      sigma(fit),
+      logLik(fit),
+      AIC(fit),
+      BIC(fit),
+      nobs(fit),
+      deviance(fit),
+      df.residual(fit),
+      logLik(fit, REML = TRUE)
     )
   })
 })
@@ -20,11 +28,16 @@ test_that("extractAIC() equals lm()'s and counts no row of zero weight", {
 
 test_that("R's data sets give lm()'s fit", {
   models <- list(
-    list(dist ~ ., cars), list(Ozone ~ Solar.R, airquality),
-    list(eruptions ~ waiting, faithful), list(extra ~ group, sleep),
-    list(DAX ~ FTSE, EuStockMarkets), list(Nile ~ time(Nile), NULL),
-    list(Employed ~ Year, longley), list(len ~ supp, ToothGrowth),
-    list(mpg ~ 0, mtcars), list(Ozone ~ Wind + Solar.R - Solar.R, airquality)
+    list(dist ~ ., cars),
+    list(Ozone ~ Solar.R, airquality),
+    list(eruptions ~ waiting, faithful),
+    list(extra ~ group, sleep),
+    list(DAX ~ FTSE, EuStockMarkets),
+    list(Nile ~ time(Nile), NULL),
+    list(Employed ~ Year, longley),
+    list(len ~ supp, ToothGrowth),
+    list(mpg ~ 0, mtcars),
+    list(Ozone ~ Wind + Solar.R - Solar.R, airquality)
   )
   for (model in models) {
     ours <- do.call(slrmle, model)

@@ -1,23 +1,46 @@
 test_that("the fields that scripts read equal lm()'s", {
   fields <- c(
-    "coefficients", "residuals", "fitted.values", "df.residual", "rank",
-    "weights", "na.action", "terms", "xlevels", "contrasts", "assign", "offset"
+    "coefficients",
+    "residuals",
+    "fitted.values",
+    "df.residual",
+    "rank",
+    "weights",
+    "na.action",
+    "terms",
+    "xlevels",
+    "contrasts",
+    "assign",
+    "offset"
   )
   expect_like_lm(function(fit) lapply(fields, function(name) fit[[name]]))
   expect_like_lm(function(fit) {
     list(
-      fit$coef, fit$resid, fit$fitted, fit$df, fit$absent, formula(fit),
-      terms(fit), variable.names(fit), labels(fit)
+      fit$coef,
+      fit$resid,
+      fit$fitted,
+      fit$df,
+      fit$absent,
+      formula(fit),
+      terms(fit),
+      variable.names(fit),
+      labels(fit)
     )
   })
 })
 
 test_that("update() changes the formula or any argument", {
   changes <- function(fit) {
-    lapply(list(
-      update(fit, . ~ 1), update(fit, log(.) ~ . - 1), update(fit, weights = w),
-      update(fit, data = motors[1:9, ]), update(fit, subset = NULL)
-    ), coef)
+    lapply(
+      list(
+        update(fit, . ~ 1),
+        update(fit, log(.) ~ . - 1),
+        update(fit, weights = w),
+        update(fit, data = motors[1:9, ]),
+        update(fit, subset = NULL)
+      ),
+      coef
+    )
   }
   expect_equal(
     changes(slrmle(mpg ~ wt, motors, subset = cyl > 4)),

@@ -34,7 +34,9 @@ test_that("a file gives the clean fit, or an error that names a column", {
         suppressWarnings(suppressMessages(readers[[reader]](file))),
         error = function(error) NULL
       )
-      if (is.null(data)) next
+      if (is.null(data)) {
+        next
+      }
       result <- tryCatch(slrmle(formula, data), slrmle_error = conditionMessage)
       if (is.character(result)) {
         expect_match(

@@ -27,7 +27,8 @@ test_that("each group's fit equals lm() on its rows, on every route", {
     })
     formula <- I(y / 3) ~ exp(x) + offset(x / 7)
     expect_lines(
-      slrmle_by(formula, data, "g"), single_fits(data, formula, slrmle)
+      slrmle_by(formula, data, "g"),
+      single_fits(data, formula, slrmle)
     )
   }
 })
@@ -40,7 +41,8 @@ test_that("one thread and two give identical bits", {
     data$text <- paste0("k", data$g)
     fit <- function() {
       list(
-        slrmle_by(y ~ x, data, "g"), slrmle_by(y ~ x, data, "text", abs(x)),
+        slrmle_by(y ~ x, data, "g"),
+        slrmle_by(y ~ x, data, "text", abs(x)),
         slrmle_by(y ~ x, data[order(data$g), ], "g")
       )
     }
@@ -63,9 +65,17 @@ test_that("a group that cannot be fitted has its row, NA and a reason", {
     y = c(NA, NA, 1, 2, 4, five$y, 1, 2, 4, 1, 1, 3)
   )
   table <- expect_silent(as.data.frame(slrmle_by(y ~ x, data, "g")))
-  expect_identical(table$status, c(
-    "no complete rows", "constant x", "ok", "infinite value", "one row", "ok"
-  ))
+  expect_identical(
+    table$status,
+    c(
+      "no complete rows",
+      "constant x",
+      "ok",
+      "infinite value",
+      "one row",
+      "ok"
+    )
+  )
   expect_identical(table$n, c(0L, 3L, 5L, 3L, 1L, 2L))
   expect_equal(table$slope, c(NA, NA, 0.8, NA, NA, 2))
   expect_true(all(is.na(table[table$status != "ok", 3:11])))

@@ -98,7 +98,9 @@ test_that("a file is fitted in chunks, and pieces in parallel", {
   fit <- function(rows, position) slrmle(Ozone ~ Temp, rows, model = FALSE)
   whole <- slrmle(Ozone ~ Temp, airquality)
   pieces <- suppressWarnings(readr::read_csv_chunked(
-    file, readr::ListCallback$new(fit), 4L,
+    file,
+    readr::ListCallback$new(fit),
+    4L,
     col_types = readr::cols(.default = "d")
   ))
   expect_gte(agreement(slrmle_combine(pieces), whole), 13)

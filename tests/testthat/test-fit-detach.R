@@ -28,7 +28,8 @@ test_that("what a fit without rows could not keep is refused by name", {
 
 test_that("no complete rows give a fit of none, for combining", {
   expect_warning(
-    fit <- slrmle(y ~ x, five[0L, ], model = FALSE), "no complete rows"
+    fit <- slrmle(y ~ x, five[0L, ], model = FALSE),
+    "no complete rows"
   )
   expect_identical(nobs(fit), 0L)
   expect_identical(coef(fit), c("(Intercept)" = NA_real_, x = NA_real_))

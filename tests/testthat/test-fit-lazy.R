@@ -1,9 +1,12 @@
 withr::local_seed(1)
 n <- 3000L
 rows <- data.frame(
-  x = runif(n, 0.5, 4), w = c(0, rexp(n - 1L)), k = sample(2e9L, n),
+  x = runif(n, 0.5, 4),
+  w = c(0, rexp(n - 1L)),
+  k = sample(2e9L, n),
   g = sample(c("a", "it's \\ \"b\"; --", "c", NA), n, TRUE),
-  h = sample(c(1:2, NA), n, TRUE), side = sample(c("left", "right"), n, TRUE),
+  h = sample(c(1:2, NA), n, TRUE),
+  side = sample(c("left", "right"), n, TRUE),
   time = new_year + sample(3840L, n, TRUE) / 64,
   day = as.Date("2026-01-01") + sample(30L, n, TRUE)
 )
@@ -43,8 +46,13 @@ models <- list(
   )
 )
 
-expect_in_memory_fit <- function(table, arguments, fitter = slrmle, digits = 11,
-                                 data = rows) {
+expect_in_memory_fit <- function(
+  table,
+  arguments,
+  fitter = slrmle,
+  digits = 11,
+  data = rows
+) {
   theirs <- suppressWarnings(do.call(fitter, c(arguments, data = list(data))))
   ours <- do.call(fitter, c(arguments, data = list(table)))
   expect_gte(agreement(ours, theirs), digits, label = deparse1(arguments))

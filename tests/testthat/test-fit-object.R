@@ -2,15 +2,20 @@ test_that("changing a data.table in place leaves its fits alone", {
   skip_if_not_installed("data.table")
   table <- data.table::data.table(x = c(1, 2, 3, 4, 5), y = five$y + 0)
   fits <- list(
-    slrmle(y ~ x, table), slrmle(y ~ I(x), table), slrmle(table$x, table$y),
-    slrmle(table$y ~ table$x), slrmle(table[["x"]], table[["y"]])
+    slrmle(y ~ x, table),
+    slrmle(y ~ I(x), table),
+    slrmle(table$x, table$y),
+    slrmle(table$y ~ table$x),
+    slrmle(table[["x"]], table[["y"]])
   )
   unseen <- with(table, slrmle(x, y))
   expected <- predict(slrmle(y ~ x, five))
   data.table::setorderv(table, "y")
   expect_refusal(predict(unseen), "changed in place")
   data.table::set(table, 1L, "x", 100)
-  for (fit in fits) expect_equal(predict(fit), expected)
+  for (fit in fits) {
+    expect_equal(predict(fit), expected)
+  }
 })
 
 test_that("one cell changed in place is noticed", {

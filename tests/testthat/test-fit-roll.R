@@ -42,7 +42,8 @@ test_that("a difftime width is converted to the index's units", {
   expected <- coef(slrmle_roll(x, y, 14, min_obs = 2))
   weeks <- as.difftime(2, units = "weeks")
   indexes <- list(
-    as.Date("2026-01-01") + 1:n, new_year + 86400 * 1:n,
+    as.Date("2026-01-01") + 1:n,
+    new_year + 86400 * 1:n,
     as.difftime(24 * 1:n, units = "hours")
   )
   for (index in indexes) {
@@ -51,7 +52,8 @@ test_that("a difftime width is converted to the index's units", {
     expect_identical(as.data.frame(fits)$index, index)
   }
   expect_identical(
-    as.data.frame(slrmle_roll(time(Nile), Nile, 10))$index, as.double(1871:1970)
+    as.data.frame(slrmle_roll(time(Nile), Nile, 10))$index,
+    as.double(1871:1970)
   )
 })
 

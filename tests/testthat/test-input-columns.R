@@ -42,8 +42,13 @@ test_that("a compact sequence is read without being expanded", {
 
 test_that("classed columns are fitted as their numbers", {
   columns <- list(
-    as.Date("2026-01-01") + 1:5, as.difftime(1:5, units = "hours"), ts(1:5),
-    matrix(1:5), I(1:5), array(1:5), c(a = 1, b = 2, c = 3, d = 4, e = 5),
+    as.Date("2026-01-01") + 1:5,
+    as.difftime(1:5, units = "hours"),
+    ts(1:5),
+    matrix(1:5),
+    I(1:5),
+    array(1:5),
+    c(a = 1, b = 2, c = 3, d = 4, e = 5),
     structure(1:5, labels = c(low = 1L), class = "labelled")
   )
   for (column in columns) {
@@ -100,7 +105,9 @@ test_that("values that a class declares missing are dropped", {
     slrmle_cols(data["x"], five$y)[[1L]],
     slrmle_roll(coded, five$y, Inf)[[5L]]
   )
-  for (fit in fits) expect_equal(slope_of(fit), 1.1)
+  for (fit in fits) {
+    expect_equal(slope_of(fit), 1.1)
+  }
   expect_length(residuals(fits[[1L]]), 4L)
 })
 

@@ -32,9 +32,15 @@ test_that("a constant keeps the value that it had in the fit", {
 test_that("a term that depends on other rows is refused by name", {
   centre <- function(x) x - mean(x)
   formulas <- c(
-    y ~ I(x - mean(x)), y ~ centre(x), y ~ I(x - x[1L]), y ~ I(2 * scale(x)),
-    y ~ seq_along(x), y ~ I(1:5), y ~ as.numeric(factor(x)),
-    y ~ scale(rank(x)), y ~ x + offset(x / max(x))
+    y ~ I(x - mean(x)),
+    y ~ centre(x),
+    y ~ I(x - x[1L]),
+    y ~ I(2 * scale(x)),
+    y ~ seq_along(x),
+    y ~ I(1:5),
+    y ~ as.numeric(factor(x)),
+    y ~ scale(rank(x)),
+    y ~ x + offset(x / max(x))
   )
   for (formula in formulas) {
     expect_refusal(predict(slrmle(formula, five), 6), "The term `.*` depends")
@@ -92,7 +98,9 @@ test_that("a term sees the levels and the time zone of the fit", {
 test_that("a constant with as many elements as there are rows is a constant", {
   settings <- as.list(c(k = 2, 1:4))
   formulas <- c(
-    y ~ I(x - mean(five$x)), y ~ I(x / settings$k), y ~ poly(x, 1, raw = TRUE),
+    y ~ I(x - mean(five$x)),
+    y ~ I(x / settings$k),
+    y ~ poly(x, 1, raw = TRUE),
     y ~ I(scale(x, 3, 2))
   )
   for (formula in formulas) {

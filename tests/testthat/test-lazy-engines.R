@@ -18,7 +18,7 @@ test_that("single precision, decimals and zoned times are summed as doubles", {
       dplyr::sql(paste(
         "SELECT CAST(i + 16000000 AS REAL) AS single, i > 2 AS late,",
         "CAST(j * 0.001 AS DECIMAL(9, 3)) AS money,",
-      "CAST(j AS SMALLINT) AS small,",
+        "CAST(j AS SMALLINT) AS small,",
         "CAST('2026-01-01 01:00:0' || i || '.25+01' AS TIMESTAMPTZ) AS zoned",
         "FROM (VALUES (1, 1), (2, 3), (3, 2), (4, 5), (5, 4)) AS v(i, j)"
       ))
@@ -101,7 +101,9 @@ test_that("read-only access is enough", {
 between_scans <- function(code, action) {
   withr::local_options(slrmle.progress = TRUE)
   withCallingHandlers(code, message = function(message) {
-    if (grepl("slrmle: ", conditionMessage(message))) action()
+    if (grepl("slrmle: ", conditionMessage(message))) {
+      action()
+    }
     invokeRestart("muffleMessage")
   })
 }

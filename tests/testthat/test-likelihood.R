@@ -47,7 +47,8 @@ test_that("a parameter that is left out is maximised over", {
     held(mpg ~ offset(drat - 3 * wt))
   )
   expect_equal(
-    slrmle_loglik(fit, intercept = 25), held(mpg ~ 0 + wt + offset(drat + 25))
+    slrmle_loglik(fit, intercept = 25),
+    held(mpg ~ 0 + wt + offset(drat + 25))
   )
   expect_equal(slrmle_score(fit, intercept = 25)[2:3], c(slope = 0, sigma2 = 0))
   expect_equal(slrmle_loglik(fit, sigma2 = 4), by_rows(c(coef(fit), 4)))

@@ -1,10 +1,23 @@
 fits <- slrmle_by(mpg ~ wt, mtcars, "cyl")
 
 test_that("the table and the coefficients have their documented shape", {
-  expect_named(as.data.frame(fits), c(
-    "cyl", "n", "intercept", "slope", "sigma2", "loglik", "intercept_se",
-    "slope_se", "statistic", "p_value", "r_squared", "status"
-  ))
+  expect_named(
+    as.data.frame(fits),
+    c(
+      "cyl",
+      "n",
+      "intercept",
+      "slope",
+      "sigma2",
+      "loglik",
+      "intercept_se",
+      "slope_se",
+      "statistic",
+      "p_value",
+      "r_squared",
+      "status"
+    )
+  )
   expect_identical(
     dimnames(coef(fits)),
     list(c("4", "6", "8"), c("(Intercept)", "wt"))

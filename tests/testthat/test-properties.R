@@ -7,8 +7,10 @@ draw_rows <- function(seed) {
   y <- round(1024 * (runif(1L, 1, 3) * x + rt(n, 4) * 10^runif(1L, -1, 1))) /
     1024
   data.frame(
-    x = replace(x, runif(n) < 0.02, NA), y = replace(y, runif(n) < 0.02, NA),
-    w = rexp(n) * (runif(n) > 0.02), g = sample(3L, n, TRUE)
+    x = replace(x, runif(n) < 0.02, NA),
+    y = replace(y, runif(n) < 0.02, NA),
+    w = rexp(n) * (runif(n) > 0.02),
+    g = sample(3L, n, TRUE)
   )
 }
 

@@ -1,8 +1,13 @@
 test_that("per-row results equal lm()'s", {
   expect_like_lm(function(fit) {
     list(
-      fitted(fit), residuals(fit), residuals(fit, type = "pearson"),
-      resid(fit, "response"), weights(fit), model.matrix(fit), case.names(fit)
+      fitted(fit),
+      residuals(fit),
+      residuals(fit, type = "pearson"),
+      resid(fit, "response"),
+      weights(fit),
+      model.matrix(fit),
+      case.names(fit)
     )
   })
   expect_equal(
@@ -21,7 +26,8 @@ test_that("the model frame equals lm()'s", {
 
 test_that("residuals on timestamps are those of the base data", {
   expect_equal(
-    unname(residuals(slrmle(y ~ x, five_seconds))), c(-0.4, 0.8, -1, 1.2, -0.6),
+    unname(residuals(slrmle(y ~ x, five_seconds))),
+    c(-0.4, 0.8, -1, 1.2, -0.6),
     tolerance = 1e-14
   )
 })
@@ -39,11 +45,24 @@ test_that("a fit without rows says so, and answers what needs none", {
   whole <- slrmle(mpg ~ wt, motors, weights = w)
   bare <- update(whole, model = FALSE)
   needing <- c(
-    fitted, residuals, weights, model.frame, model.matrix, simulate, hatvalues,
-    rstandard, rstudent, cooks.distance, dfbetas, as_lm,
-    function(fit) fit$residuals, function(fit) summary(fit)$residuals
+    fitted,
+    residuals,
+    weights,
+    model.frame,
+    model.matrix,
+    simulate,
+    hatvalues,
+    rstandard,
+    rstudent,
+    cooks.distance,
+    dfbetas,
+    as_lm,
+    function(fit) fit$residuals,
+    function(fit) summary(fit)$residuals
   )
-  for (method in needing) expect_refusal(method(bare), "model = TRUE")
+  for (method in needing) {
+    expect_refusal(method(bare), "model = TRUE")
+  }
   for (method in c(vcov, confint, anova, drop1, logLik, slrmle_information)) {
     expect_identical(method(bare), method(whole))
   }

@@ -4,14 +4,24 @@ test_that("arguments work in any order and through any caller", {
   b <- five$y
   wrapper <- function(...) slrmle(...)
   fits <- list(
-    slrmle(data = five, formula = y ~ x), slrmle(data = five, y ~ x),
-    five |> slrmle(formula = y ~ x), do.call(slrmle, list(y ~ x, five)),
-    slrmle("y ~ x", five), slrmle(quote(y ~ x), as.list(five)),
-    slrmle(y ~ x, list2env(five)), slrmle(a, b), slrmle(y = b, x = a),
-    slrmle(b, x = a), slrmle(a, b, NULL, FALSE), slrmle(five["x"], five["y"]),
-    wrapper(weights = x * 0 + 2, y ~ x, five), with(five, slrmle(y ~ x))
+    slrmle(data = five, formula = y ~ x),
+    slrmle(data = five, y ~ x),
+    five |> slrmle(formula = y ~ x),
+    do.call(slrmle, list(y ~ x, five)),
+    slrmle("y ~ x", five),
+    slrmle(quote(y ~ x), as.list(five)),
+    slrmle(y ~ x, list2env(five)),
+    slrmle(a, b),
+    slrmle(y = b, x = a),
+    slrmle(b, x = a),
+    slrmle(a, b, NULL, FALSE),
+    slrmle(five["x"], five["y"]),
+    wrapper(weights = x * 0 + 2, y ~ x, five),
+    with(five, slrmle(y ~ x))
   )
-  for (fit in fits) expect_equal(coef(fit), expected)
+  for (fit in fits) {
+    expect_equal(coef(fit), expected)
+  }
 })
 
 test_that("each argument is evaluated once", {

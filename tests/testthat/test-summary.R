@@ -1,7 +1,15 @@
 test_that("the summary's fields equal lm()'s", {
   fields <- c(
-    "coefficients", "aliased", "sigma", "df", "cov.unscaled", "residuals",
-    "weights", "na.action", "terms", "correlation"
+    "coefficients",
+    "aliased",
+    "sigma",
+    "df",
+    "cov.unscaled",
+    "residuals",
+    "weights",
+    "na.action",
+    "terms",
+    "correlation"
   )
   expect_like_lm(function(fit) {
     result <- summary(fit, correlation = TRUE)

@@ -53,7 +53,9 @@ test_that("an interrupt stops a threaded call and leaves R sound", {
     list(outcome, identical(coef(slrmle::slrmle(x, sin(x))), before))
   })
   withr::defer(process$kill())
-  while (process$is_alive() && !file.exists(started)) Sys.sleep(0.1)
+  while (process$is_alive() && !file.exists(started)) {
+    Sys.sleep(0.1)
+  }
   Sys.sleep(1.5)
   process$interrupt()
   process$wait(30000)

@@ -35,12 +35,22 @@ table_head("data", names(fitters))
 for (name in names(draws[[1L]])) {
   sets <- lapply(draws, `[[`, name)
   exact <- lapply(sets, exact_of)
-  cells <- vapply(fitters, function(fitter) {
-    digits <- mapply(function(set, exact) {
-      estimates <- tryCatch(fitter(set), error = function(error) rep(NA, 3L))
-      correct_digits(estimates, exact)[2:3]
-    }, sets, exact)
-    paste(floor(pmin(16, apply(digits, 1L, median))), collapse = " / ")
-  }, "")
+  cells <- vapply(
+    fitters,
+    function(fitter) {
+      digits <- mapply(
+        function(set, exact) {
+          estimates <- tryCatch(fitter(set), error = function(error) {
+            rep(NA, 3L)
+          })
+          correct_digits(estimates, exact)[2:3]
+        },
+        sets,
+        exact
+      )
+      paste(floor(pmin(16, apply(digits, 1L, median))), collapse = " / ")
+    },
+    ""
+  )
   table_row(name, cells)
 }

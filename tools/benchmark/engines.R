@@ -23,9 +23,15 @@ parquet_view <- function(name, n) {
 # The six aggregates that hold as much as a summary does.
 own_aggregates <- function(grouping = "") {
   parts <- c("count", "avgx", "avgy", "sxx", "sxy", "syy")
-  DBI::dbGetQuery(duck, paste(
-    "SELECT", toString(paste0("regr_", parts, "(y, x)")), "FROM large", grouping
-  ))
+  DBI::dbGetQuery(
+    duck,
+    paste(
+      "SELECT",
+      toString(paste0("regr_", parts, "(y, x)")),
+      "FROM large",
+      grouping
+    )
+  )
 }
 
 chunked_biglm <- function(file) {
@@ -43,7 +49,9 @@ large <- parquet_view("large", 5e7)
 work <- "Parquet in DuckDB, 5e7 rows"
 race(work, 0.5, slrmle(y ~ x, large), "`regr_*`" = own_aggregates())
 race(
-  paste(work, "in 1,000 groups"), 0.5, slrmle_by(y ~ x, large, "g"),
+  paste(work, "in 1,000 groups"),
+  0.5,
+  slrmle_by(y ~ x, large, "g"),
   "`regr_*`" = own_aggregates("GROUP BY g")
 )
 race(work, 5, slrmle(y ~ x, large), biglm = chunked_biglm(attr(large, "file")))
@@ -52,7 +60,9 @@ spark <- connect_spark()
 file <- attr(parquet_view("medium", 1e7), "file")
 medium <- sparklyr::spark_read_parquet(spark, "medium", file, memory = FALSE)
 race(
-  "Parquet in Spark, 1e7 rows", 3, slrmle(y ~ x, medium),
+  "Parquet in Spark, 1e7 rows",
+  3,
+  slrmle(y ~ x, medium),
   sparklyr = sparklyr::ml_linear_regression(medium, y ~ x)
 )
 sparklyr::spark_disconnect(spark)

@@ -17,8 +17,8 @@ by_collapse <- function(d) {
 }
 
 # Plain means are what data.table computes without leaving C.
-table_means <- quote(table[
-  , list(g, x, y, xx = x * x, xy = x * y)
+table_means <- quote(table[,
+  list(g, x, y, xx = x * x, xy = x * y)
 ][, lapply(.SD, mean), by = "g"])
 from_means <- function(x, y, xx, xy) {
   slope <- (xy - x * y) / (xx - x * x)
@@ -59,12 +59,14 @@ rm(d, table, codes)
 wide <- matrix(rnorm(5e7), 1000L)
 one <- rnorm(1000L)
 race(
-  "1,000 x 50,000 matrix as x, full table", 5,
+  "1,000 x 50,000 matrix as x, full table",
+  5,
   as.data.frame(slrmle_cols(wide, one)),
   Rfast = Rfast::allbetas(one, wide, pvalue = TRUE)
 )
 race(
-  "1,000 x 50,000 matrix as y, full table", 5,
+  "1,000 x 50,000 matrix as y, full table",
+  5,
   as.data.frame(slrmle_cols(one, wide)),
   Rfast = Rfast::mvbetas(wide, one, pvalue = TRUE)
 )
@@ -81,7 +83,9 @@ for (width in c(20L, 252L, 10000L)) {
     roll = roll::roll_lm(x, y, width)
   )
   race(
-    work, 2, coef(slrmle_roll(x, y, width)),
+    work,
+    2,
+    coef(slrmle_roll(x, y, width)),
     frollmean = do.call(from_means, frollmean(list(x, y, x * x, x * y), width))
   )
 }

@@ -1,17 +1,42 @@
 # Each method is timed on a finished fit. lm() has stored its residuals by then
 # and slrmle() has not, so the last two rows time the fit too.
 methods <- alist(
-  summary(fit), vcov(fit), confint(fit), anova(fit), drop1(fit), logLik(fit),
-  sigma(fit), deviance(fit), extractAIC(fit), coef(fit), nobs(fit),
-  df.residual(fit), formula(fit), terms(fit), weights(fit), fitted(fit),
-  residuals(fit), model.frame(fit), model.matrix(fit), predict(fit),
-  update(fit, . ~ 1), simulate(fit), hatvalues(fit), rstandard(fit),
-  rstudent(fit), cooks.distance(fit), dfbetas(fit),
-  summary(fitter(y ~ x, d)), residuals(fitter(y ~ x, d))
+  summary(fit),
+  vcov(fit),
+  confint(fit),
+  anova(fit),
+  drop1(fit),
+  logLik(fit),
+  sigma(fit),
+  deviance(fit),
+  extractAIC(fit),
+  coef(fit),
+  nobs(fit),
+  df.residual(fit),
+  formula(fit),
+  terms(fit),
+  weights(fit),
+  fitted(fit),
+  residuals(fit),
+  model.frame(fit),
+  model.matrix(fit),
+  predict(fit),
+  update(fit, . ~ 1),
+  simulate(fit),
+  hatvalues(fit),
+  rstandard(fit),
+  rstudent(fit),
+  cooks.distance(fit),
+  dfbetas(fit),
+  summary(fitter(y ~ x, d)),
+  residuals(fitter(y ~ x, d))
 )
 own_methods <- alist(
-  slrmle_loglik(fit, 1, 2, 3), slrmle_score(fit, 1, 2, 3),
-  slrmle_information(fit), slrmle_test(fit, slope = 1), slrmle_calibrate(fit, 1)
+  slrmle_loglik(fit, 1, 2, 3),
+  slrmle_score(fit, 1, 2, 3),
+  slrmle_information(fit),
+  slrmle_test(fit, slope = 1),
+  slrmle_calibrate(fit, 1)
 )
 
 setting <- function(n, fitter) {

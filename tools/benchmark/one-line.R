@@ -12,7 +12,9 @@ for (n in c(100, 1e4, 1e7)) {
     race(work, 1, slrmle(x, y), .lm.fit = .lm.fit(cbind(1, x), y))
   } else {
     race(
-      work, c(NA, 4, 8)[size], slrmle(x, y),
+      work,
+      c(NA, 4, 8)[size],
+      slrmle(x, y),
       .lm.fit = .lm.fit(design, y),
       collapse = collapse::flm(y, design, method = "chol"),
       Rfast = Rfast::lmfit(design, y),
@@ -21,12 +23,14 @@ for (n in c(100, 1e4, 1e7)) {
     )
   }
   race(
-    paste0("`slrmle(y ~ x, d)`, ", rows_text(n)), c(10, 20, 200)[size],
+    paste0("`slrmle(y ~ x, d)`, ", rows_text(n)),
+    c(10, 20, 200)[size],
     slrmle(y ~ x, d),
     lm = lm(y ~ x, d)
   )
   race(
-    paste0("`log(y) ~ I(1 / x)`, ", rows_text(n)), c(1, NA, 10)[size],
+    paste0("`log(y) ~ I(1 / x)`, ", rows_text(n)),
+    c(1, NA, 10)[size],
     slrmle(log(y) ~ I(1 / x), d),
     lm = lm(log(y) ~ I(1 / x), d)
   )
@@ -46,13 +50,18 @@ new <- data.frame(x = runif(1e6))
 ours <- slrmle(y ~ x, d[1:1000, ])
 theirs <- lm(y ~ x, d[1:1000, ])
 race(
-  "`predict` with intervals, 1e6 rows", 10,
+  "`predict` with intervals, 1e6 rows",
+  10,
   predict(ours, new, interval = "prediction"),
   lm = predict(theirs, new, interval = "prediction")
 )
 
 bytes <- function(code) format(bench::bench_memory(code)$mem_alloc)
 cat(
-  "\nR allocates", bytes(slrmle(y ~ x, d)), "for slrmle(y ~ x, d) on 1e7 rows",
-  "(target: under 100 kB), and", bytes(lm(y ~ x, d)), "for lm().\n"
+  "\nR allocates",
+  bytes(slrmle(y ~ x, d)),
+  "for slrmle(y ~ x, d) on 1e7 rows",
+  "(target: under 100 kB), and",
+  bytes(lm(y ~ x, d)),
+  "for lm().\n"
 )

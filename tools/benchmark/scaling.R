@@ -16,7 +16,9 @@ costs <- sapply(c(1, 10), function(size) {
   )
 })
 table_head("work", "time, peak memory", "at ten times the size")
-for (work in rownames(costs)) table_row(work, costs[work, ])
+for (work in rownames(costs)) {
+  table_row(work, costs[work, ])
+}
 
 invisible(gc())
 x <- rep_len(1:5, 5 * 43e7)

@@ -6,8 +6,11 @@ seconds <- function(expr, env = parent.frame()) {
   Sys.sleep(0.2)
   first <- bench::system_time(eval(expr))[["real"]]
   timing <- bench::mark(
-    exprs = list(expr), min_iterations = if (first > 2) 3L else 9L,
-    min_time = 0.4, memory = FALSE, filter_gc = FALSE
+    exprs = list(expr),
+    min_iterations = if (first > 2) 3L else 9L,
+    min_time = 0.4,
+    memory = FALSE,
+    filter_gc = FALSE
   )
   as.numeric(timing$median)
 }
@@ -40,8 +43,12 @@ race <- function(work, target, ours, ...) {
     if (isTRUE(ratio < target)) ", missed"
   )
   table_row(
-    work, as_time(own), names(which.min(peers)), as_time(min(peers)),
-    paste0(signif(ratio, 3L), "x"), if (is.na(target)) "" else goal
+    work,
+    as_time(own),
+    names(which.min(peers)),
+    as_time(min(peers)),
+    paste0(signif(ratio, 3L), "x"),
+    if (is.na(target)) "" else goal
   )
 }
 

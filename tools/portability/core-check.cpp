@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "line.h"
-#include "many.h"
+#include "reduce.h"
 #include "scan.h"
 
 namespace {

@@ -76,7 +76,10 @@ fit_lazy_groups <- function(formula, data, by, extras, call) {
       any(abs(key) >= 2^53 & is.finite(key))
     if (is_rounded) {
       abort(
-        "type", "The key `", name, "` holds integers too large for a double. ",
+        "type",
+        "The key `",
+        name,
+        "` holds integers too large for a double. ",
         "Connect with `bigint = \"integer64\"`, or convert it to text."
       )
     }

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "bridge.h"
+#include "r-bridge.h"
 
 namespace slrmle {
 namespace {

@@ -1,4 +1,4 @@
-#include "bridge.h"
+#include "r-bridge.h"
 
 #include <array>
 #include <cstdint>

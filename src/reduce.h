@@ -1,6 +1,6 @@
 // Reduces rows to many summaries. Each function fills all of `out`.
-#ifndef SLRMLE_MANY_H
-#define SLRMLE_MANY_H
+#ifndef SLRMLE_REDUCE_H
+#define SLRMLE_REDUCE_H
 
 #include <cstddef>
 #include <functional>

@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "bridge.h"
+#include "r-bridge.h"
 #include "scan.h"
 
 namespace slrmle {

@@ -1,10 +1,9 @@
 // Bindings that make many summaries, and that merge them.
-#include "many.h"
-
 #include <numeric>
 #include <vector>
 
-#include "bridge.h"
+#include "r-bridge.h"
+#include "reduce.h"
 
 namespace slrmle {
 namespace {

@@ -1,6 +1,6 @@
 // Conversions between R's objects and the core's views. Nothing is copied.
-#ifndef SLRMLE_BRIDGE_H
-#define SLRMLE_BRIDGE_H
+#ifndef SLRMLE_R_BRIDGE_H
+#define SLRMLE_R_BRIDGE_H
 
 #include <RcppArmadillo.h>
 

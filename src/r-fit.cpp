@@ -4,7 +4,7 @@
 #include <cstring>
 #include <initializer_list>
 
-#include "bridge.h"
+#include "r-bridge.h"
 #include "scan.h"
 
 namespace slrmle {

@@ -1,7 +1,7 @@
 // The binding that turns a database's sums into summaries.
 
-#include "bridge.h"
 #include "moments.h"
+#include "r-bridge.h"
 
 // `sums` has a row for each fit, and the columns that R/lazy-scan.R lists as
 // `sum_names`. Returns the summaries, whether each is settled, and each one's
