@@ -29,28 +29,28 @@ cpp_summarise_sums <- function(sums, loss) {
     .Call(`_slrmle_cpp_summarise_sums`, sums, loss)
 }
 
-cpp_statistics <- function(summary, shape, names, only_ok, as_matrix) {
-    .Call(`_slrmle_cpp_statistics`, summary, shape, names, only_ok, as_matrix)
+cpp_statistics <- function(fit, names, only_ok, as_matrix) {
+    .Call(`_slrmle_cpp_statistics`, fit, names, only_ok, as_matrix)
 }
 
-cpp_loglik <- function(summary, shape, squares, variance) {
-    .Call(`_slrmle_cpp_loglik`, summary, shape, squares, variance)
+cpp_status_names <- function() {
+    .Call(`_slrmle_cpp_status_names`)
 }
 
-cpp_fit_columns <- function(columns, design, call, rows) {
-    .Call(`_slrmle_cpp_fit_columns`, columns, design, call, rows)
+cpp_summary_field <- function(summary, name) {
+    .Call(`_slrmle_cpp_summary_field`, summary, name)
 }
 
-cpp_fit_plain <- function(x, y, design, call) {
-    .Call(`_slrmle_cpp_fit_plain`, x, y, design, call)
+cpp_summarise_rows <- function(columns) {
+    .Call(`_slrmle_cpp_summarise_rows`, columns)
 }
 
-cpp_fit_summary <- function(summary, size, design, call) {
-    .Call(`_slrmle_cpp_fit_summary`, summary, size, design, call)
+cpp_new_fit <- function(blank, fields) {
+    .Call(`_slrmle_cpp_new_fit`, blank, fields)
 }
 
-cpp_rows_unchanged <- function(columns, summary, fingerprint) {
-    .Call(`_slrmle_cpp_rows_unchanged`, columns, summary, fingerprint)
+cpp_fit_plain <- function(x, y, blank, call) {
+    .Call(`_slrmle_cpp_fit_plain`, x, y, blank, call)
 }
 
 cpp_fingerprint <- function(columns) {
@@ -63,6 +63,26 @@ cpp_summaries_agree <- function(first, second) {
 
 cpp_first_invalid_row <- function(columns) {
     .Call(`_slrmle_cpp_first_invalid_row`, columns)
+}
+
+cpp_normal_loglik <- function(fit, held) {
+    .Call(`_slrmle_cpp_normal_loglik`, fit, held)
+}
+
+cpp_normal_excess <- function(fit, held) {
+    .Call(`_slrmle_cpp_normal_excess`, fit, held)
+}
+
+cpp_normal_score <- function(fit, held) {
+    .Call(`_slrmle_cpp_normal_score`, fit, held)
+}
+
+cpp_normal_information <- function(fit, held) {
+    .Call(`_slrmle_cpp_normal_information`, fit, held)
+}
+
+cpp_covariance <- function(fit, sigma) {
+    .Call(`_slrmle_cpp_covariance`, fit, sigma)
 }
 
 cpp_direct_grouping <- function(codes) {
@@ -97,11 +117,11 @@ cpp_merge_summaries <- function(summary, fit_of, fits) {
     .Call(`_slrmle_cpp_merge_summaries`, summary, fit_of, fits)
 }
 
-cpp_row_values <- function(summary, shape, columns, fit_of_row, what) {
-    .Call(`_slrmle_cpp_row_values`, summary, shape, columns, fit_of_row, what)
+cpp_row_values <- function(fit, columns, fit_of_row, what) {
+    .Call(`_slrmle_cpp_row_values`, fit, columns, fit_of_row, what)
 }
 
-cpp_band <- function(summary, shape, columns, quantile, variance, added) {
-    .Call(`_slrmle_cpp_band`, summary, shape, columns, quantile, variance, added)
+cpp_band <- function(fit, columns, fit_of_row, quantile, variance, added) {
+    .Call(`_slrmle_cpp_band`, fit, columns, fit_of_row, quantile, variance, added)
 }
 

@@ -34,16 +34,13 @@ as_tidy <- function(columns) {
   )
 }
 
-# The standard errors of the intercept and the slope, from a user's covariance.
+# The coefficients' standard errors, from a user's covariance.
 errors_from <- function(vcov, fit) {
-  known <- c(1L, 2L)[fit$design$shape[1:2]]
-  if (NROW(vcov) < length(known)) {
-    known <- known[!is.na(fit$coefficients)]
-  }
-  if (!is.numeric(vcov) || !identical(dim(vcov), rep(length(known), 2L))) {
+  known <- NROW(vcov) == length(fit$coefficients) | !is.na(fit$coefficients)
+  if (!is.numeric(vcov) || !identical(dim(vcov), rep(sum(known), 2L))) {
     abort_argument("vcov", "the coefficients' covariance matrix", vcov)
   }
-  as.list(replace(c(NA, NA), known, sqrt(diag(vcov))))
+  replace(rep(NA_real_, length(known)), known, sqrt(diag(vcov)))
 }
 
 #' @rdname slrmle-broom
@@ -59,40 +56,48 @@ tidy.slrmle <- function(
   check_flag(conf.int, "conf.int")
   check_flag(exponentiate, "exponentiate")
   fit <- open_fit(x)
-  line <- line_of(fit)
-  if (!is.null(vcov)) {
-    line[c("intercept_se", "slope_se")] <- errors_from(vcov, fit)
+  line <- estimates_of(fit)
+  se <- if (is.null(vcov)) {
+    standard_errors(line, fit$design)
+  } else {
+    errors_from(vcov, fit)
   }
-  table <- coefficient_table(fit, line)
+  estimate <- fit$coefficients
+  test <- t_test(estimate, se, line$df)
   scaled <- if (exponentiate) exp else identity
   columns <- list(
     term = as.character(fit$design$names),
-    estimate = scaled(table[, 1L]),
-    std.error = table[, 2L],
-    statistic = table[, 3L],
-    p.value = table[, 4L]
+    estimate = scaled(estimate),
+    std.error = as.double(se),
+    statistic = test$statistic,
+    p.value = test$p_value
   )
   if (conf.int) {
     check_level(conf.level, "conf.level")
-    half <- t_quantile(conf.level, line$df) * table[, 2L]
-    columns$conf.low <- scaled(table[, 1L] - half)
-    columns$conf.high <- scaled(table[, 1L] + half)
+    ends <- t_interval(estimate, se, line$df, conf.level)
+    columns[c("conf.low", "conf.high")] <- lapply(ends, scaled)
   }
   as_tidy(columns)
 }
+
+#' @rdname slrmle_many
+#' @exportS3Method generics::tidy
+tidy.slrmle_many <- function(x, ...) as_tidy(as.data.frame(x))
 
 #' @rdname slrmle-broom
 #' @exportS3Method generics::glance
 glance.slrmle <- function(x, ...) {
   result <- summary(x)
-  f <- result$fstatistic %||% rep(NA_real_, 3L)
+  line <- estimates_of(open_fit(x))
+  f <- c(slope_f_test(line), df = 1)
+  f[is.na(line$slope)] <- NA_real_
   as_tidy(list(
     r.squared = result$r.squared,
     adj.r.squared = result$adj.r.squared,
     sigma = result$sigma,
-    statistic = f[1L],
-    p.value = pf(f[1L], f[2L], f[3L], lower.tail = FALSE),
-    df = f[2L],
+    statistic = f$statistic,
+    p.value = f$p_value,
+    df = f$df,
     logLik = as.numeric(logLik(x)),
     AIC = AIC(x),
     BIC = BIC(x),
@@ -126,7 +131,7 @@ augment_new_rows <- function(fit, newdata, added) {
     all(symbols_of(response) %in% c(names(newdata), names(design$constants)))
   ) {
     columns <- newdata_rows(design, newdata)$columns
-    y <- eval(
+    y <- evaluate(
       response,
       c(design$constants, newdata),
       environment(design$formula)
@@ -161,8 +166,8 @@ augment.slrmle <- function(
   rows <- rows_of(fit)
   omitted <- omitted_rows(fit, rows)
   data <- data %||%
-    if (isTRUE(fit$rows$exclude)) {
-      new_data_frame(fit$rows$frame, fit$rows$names)
+    if (isTRUE(fit$kept$exclude)) {
+      kept_frame(fit, rows)
     } else {
       model.frame(x)
     }
@@ -172,9 +177,8 @@ augment.slrmle <- function(
       "length",
       "`data` has ",
       count_of(nrow(data), "row"),
-      ", but the fit has ",
-      count_text(complete_count(rows)),
-      ". Give other rows as `newdata`."
+      ", but the fit has {count_text(complete_count(rows))}. Give other rows ",
+      "as `newdata`."
     )
   }
   # Padding follows the rows of `data`, whatever the fit's `na.action` was.

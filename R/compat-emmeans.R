@@ -1,7 +1,7 @@
 #' @exportS3Method emmeans::recover_data
 recover_data.slrmle <- function(object, ...) {
   fit <- open_fit(object)
-  has_rows <- !is.null(fit$rows)
+  has_rows <- !is.null(fit$kept)
   emmeans::recover_data(
     as_formula_call(fit$call),
     delete.response(terms(object)),
@@ -19,11 +19,10 @@ recover_data.slrmle <- function(object, ...) {
 emm_basis.slrmle <- function(object, trms, xlev, grid, ...) {
   fit <- open_fit(object)
   design <- fit$design
-  line <- line_of(fit)
+  line <- estimates_of(fit)
   frame <- model.frame(trms, grid, na.action = na.pass, xlev = xlev)
   design$offsets <- integer()
   x <- frame_columns(c(list(NULL), frame), design)$x %||% numeric(nrow(grid))
-  in_model <- design$shape[1:2]
   if (any(...names() == "vcov.")) {
     check_near_zero(fit)
     basis <- design_matrix(design, as.double(x), seq_along(x))
@@ -31,12 +30,11 @@ emm_basis.slrmle <- function(object, trms, xlev, grid, ...) {
     covariance <- emmeans::.my.vcov(object, ...)
   } else {
     spread <- if (line$sxx > 0) sqrt(line$sxx / line$weight) else 1
-    rows <- list(columns = list(x, NULL, NULL, NULL))
-    dx <- row_values(fit, rows, "centred", named = FALSE)
+    dx <- row_values(fit, rows_at(x), "centred", named = FALSE)
     basis <- design_matrix(design, dx / spread, seq_along(x))
     slope <- if (is.na(line$slope)) 0 else line$slope
-    estimates <- c(line$y_centre, slope * spread)[in_model]
-    covariance <- diag(line$sigma^2 / line$weight, sum(in_model))
+    estimates <- c(line$y_centre, slope * spread)[in_model(design)]
+    covariance <- diag(line$sigma^2 / line$weight, length(estimates))
   }
   list(
     X = basis,

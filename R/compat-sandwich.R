@@ -40,14 +40,11 @@ NULL
 largest_loss <- 1e9
 
 abort_uncentred <- function(fit) {
-  label <- predictor_label(fit$design)
   abort(
     "uncentred",
-    "`",
-    label,
-    "` lies so far from zero, beside its spread, that ",
-    "this calculation would lose its digits. Centre it: subtract a value near ",
-    "its mean, and fit again."
+    "`{predictor_label(fit$design)}` lies so far from zero, beside its ",
+    "spread, that this calculation would lose its digits. Centre it: ",
+    "subtract a value near its mean, and fit again."
   )
 }
 
@@ -62,7 +59,7 @@ uncentring <- function(fit) {
   size <- sum(!is.na(fit$coefficients))
   transform <- diag(size)
   if (size == 2L) {
-    transform[1L, 2L] <- -statistic_of(fit, "x_centre")
+    transform[1L, 2L] <- -estimate_of(fit, "x_centre")
   }
   transform
 }

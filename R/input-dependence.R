@@ -1,171 +1,222 @@
-# Finds the terms whose value in a row depends on the other rows.
+# Finds whether an expression's value in a row depends on the other rows. Names
+# can only spare it the trial: it is never refused for its name.
+#
+# `values` holds all that the expression reads, and `columns` names those with
+# an element for each row.
 
-pooling_functions <- c(
-  "mean",
-  "median",
-  "sum",
-  "prod",
-  "sd",
-  "var",
-  "mad",
-  "IQR",
-  "min",
-  "max",
-  "range",
-  "quantile",
-  "weighted.mean",
-  "rank",
-  "order",
-  "sort",
-  "rev",
-  "ave",
-  "cumsum",
-  "cumprod",
-  "cummax",
-  "cummin",
-  "diff",
-  "lag",
-  "lead",
-  "shift",
-  "length",
-  "seq_along",
-  "head",
-  "tail",
-  "first",
-  "last"
+comparisons <- c("<", "<=", ">", ">=", "==", "!=")
+
+# These return their one argument's values.
+wrappers <- c("(", "I", "offset")
+
+elementwise_functions <- c(
+  wrappers,
+  comparisons,
+  "+",
+  "-",
+  "*",
+  "/",
+  "^",
+  "%%",
+  "%/%",
+  "!",
+  "&",
+  "|",
+  "%in%",
+  "abs",
+  "sign",
+  "sqrt",
+  "exp",
+  "expm1",
+  "log",
+  "log2",
+  "log10",
+  "log1p",
+  "sin",
+  "cos",
+  "tan",
+  "asin",
+  "acos",
+  "atan",
+  "sinh",
+  "cosh",
+  "tanh",
+  "floor",
+  "ceiling",
+  "round",
+  "trunc",
+  "pmin",
+  "pmax",
+  "ifelse",
+  "is.na",
+  "as.numeric",
+  "as.double",
+  "as.integer",
+  "plogis",
+  "qlogis",
+  "pnorm",
+  "qnorm",
+  "asinh",
+  "atanh"
 )
 
-# Levels are matched by label, so these do not depend on the other rows.
-factor_functions <- c("factor", "as.factor", "ordered", "relevel")
-
-pools_by_name <- function(expr, columns) {
-  pools <- function(call) {
-    function_name(call) %in%
-      pooling_functions &&
-      any(symbols_of(call) %in% columns)
+is_elementwise <- function(expr, values, columns, env) {
+  reads_columns <- function(expr) any(symbols_of(expr) %in% columns)
+  # A factor takes its levels from all the rows, and a difference of times its
+  # unit. That is harmless only while the result keeps them.
+  walk <- function(expr, keeps_class) {
+    if (!is.call(expr)) {
+      value <- if (is.symbol(expr)) values[[as.character(expr)]] else expr
+      is_column <- is.symbol(expr) && as.character(expr) %in% columns
+      return(
+        is.atomic(value) &&
+          stores_numbers(value) &&
+          (is_column || length(value) == 1L)
+      )
+    }
+    if (!reads_columns(expr)) {
+      return(length(without_trace(try_term(expr, values, env))) == 1L)
+    }
+    name <- function_name(expr)
+    is_known <- (name %in%
+      elementwise_functions ||
+      (keeps_class && name == "factor" && length(expr) == 2L)) &&
+      identical(get0(name, env, mode = "function"), get(name, topenv()))
+    is_known &&
+      switch(
+        name,
+        "%in%" = walk(expr[[2L]], TRUE) && !reads_columns(expr[[3L]]),
+        ifelse = is.null(names(expr)) &&
+          reads_columns(expr[[2L]]) &&
+          operands(expr),
+        "-" = operands(expr) &&
+          (keeps_class ||
+            !any(vapply(values[symbols_of(expr)], inherits, NA, "POSIXt"))),
+        as.numeric = operands(expr, "units" %in% names(expr)),
+        operands(expr, keeps_class && name %in% wrappers)
+      )
   }
-  any(vapply(calls_in(expr), pools, NA))
-}
-
-is_elementwise <- function(expr, columns, constants) {
-  numbers <- names(columns)[
-    !vapply(columns, inherits, NA, c("factor", "POSIXt"))
-  ]
-  scalars <- names(constants)[lengths(constants) == 1L]
-  all(all.names(expr) %in% c(elementwise_functions, numbers, scalars))
-}
-
-# Evaluates a term once more, without a trace. NULL if that fails.
-try_term <- function(expr, values, env) {
-  tryCatch(
-    keeping_seed(suppressMessages(suppressWarnings(eval(expr, values, env)))),
-    error = function(error) NULL
-  )
+  operands <- function(call, keeps_class = FALSE) {
+    for (operand in as.list(call)[-1L]) {
+      if (!walk(operand, keeps_class)) {
+        return(FALSE)
+      }
+    }
+    TRUE
+  }
+  is.symbol(expr) || walk(expr, TRUE)
 }
 
 # The rows most likely to be imputed, clipped or otherwise treated specially.
 telling_rows <- function(columns) {
   size <- NROW(columns[[1L]])
-  special <- lapply(
-    Filter(function(v) is.null(dim(v)) && holds_numbers(v), columns),
-    function(v) {
-      c(which.min(v), which.max(v), which.max(is.na(v)))
-    }
-  )
-  unique(c(round(seq(1, size, length.out = min(size, 3L))), unlist(special)))
-}
-
-# An unknown function must give a row the same value alone as among the rest.
-differs_alone <- function(expr, columns, constants, env) {
-  columns <- columns[names(columns) %in% symbols_of(expr)]
-  plain <- function(values) {
-    if (is.factor(values)) as.character(values) else as.vector(unclass(values))
-  }
-  together <- try_term(expr, c(columns, constants), env)
-  rows <- telling_rows(columns)
-  alone <- lapply(rows, function(row) {
-    value <- try_term(expr, c(lapply(columns, take_rows, row), constants), env)
-    if (inherits(value, "difftime")) {
-      units(value) <- units(together)
-    }
-    plain(value)
-  })
-  length(rows) > 0L &&
-    !isTRUE(all.equal(plain(together)[rows], unlist(alone), tolerance = 1e-12))
-}
-
-# A difference of times takes its units from the smallest one, and
-# as.numeric() then forgets which they were.
-forgets_units <- function(expr, columns, constants, env) {
-  if (!any(c("-", "difftime") %in% all.names(expr))) {
-    return(FALSE)
-  }
-  values <- c(lapply(columns, take_rows, 1L), constants)
-  is_duration <- function(call) {
-    inherits(try_term(call, values, env), "difftime")
-  }
-  picks_units <- function(call) {
-    function_name(call) %in%
-      c("-", "difftime") &&
-      is_duration(call) &&
-      any(vapply(
-        as.list(call)[2:3],
-        function(operand) {
-          function_name(call) == "difftime" ||
-            inherits(try_term(operand, values, env), "POSIXt")
-        },
-        NA
-      ))
-  }
-  calls <- calls_in(expr)
-  names_units <- function(call) "units" %in% names(call) || length(call) > 3L
-  !any(vapply(calls, names_units, NA)) &&
-    any(vapply(
-      Filter(function(call) length(call) == 3L, calls),
-      picks_units,
-      NA
-    )) &&
-    !is_duration(expr)
-}
-
-uses_other_rows <- function(expr, columns, constants, env) {
-  if (!is.call(expr) || !any(symbols_of(expr) %in% names(columns))) {
-    return(FALSE)
-  }
-  if (function_name(expr) %in% factor_functions) {
-    return(uses_other_rows(expr[[2L]], columns, constants, env))
-  }
-  !is_elementwise(expr, columns, constants) &&
-    (pools_by_name(expr, names(columns)) ||
-      forgets_units(expr, columns, constants, env) ||
-      differs_alone(expr, columns, constants, env))
-}
-
-# The unstable and the pooled terms: see new_design().
-find_dependent_terms <- function(design, extras, columns, constants) {
-  variables <- frame_expressions(design, "variables")
-  replayed <- frame_expressions(design, "predvars")
-  found <- list(unstable = character(), pooled = character())
-  for (at in c(1L, design$predictors, design$offsets)) {
-    expr <- variables[[at]]
-    # model.frame() rewrites scale(x) with its centre and scale, so only the
-    # argument is left to examine. A term of no column, as 1:10, is a position.
-    is_rewritten <- !identical(expr, replayed[[at]])
-    is_unstable <- !any(symbols_of(expr) %in% names(columns)) ||
-      uses_other_rows(
-        if (is_rewritten) expr[[2L]] else expr,
-        columns,
-        constants,
-        environment(design$formula)
+  special <- lapply(columns, function(values) {
+    if (NCOL(values) == 1L && (holds_numbers(values) || is.factor(values))) {
+      numbers <- suppressWarnings(as.double(values))
+      c(
+        which.min(numbers),
+        which.max(numbers),
+        if (anyNA(numbers)) which.max(is.na(numbers))
       )
-    label <- if (is_unstable || is_rewritten) label_of(expr)
-    found$unstable <- c(found$unstable, if (is_unstable && at > 1L) label)
-    found$pooled <- c(found$pooled, label)
+    }
+  })
+  unique(c(size, (size + 1L) %/% 2L, 1L, unlist(special, use.names = FALSE)))
+}
+
+# The column with its last value moved beyond the others. Times move by years,
+# so that a difference of them changes its unit.
+with_far_row <- function(values) {
+  if (
+    !is.numeric(unclass(values)) ||
+      is.factor(values) ||
+      is_integer64(values) ||
+      NCOL(values) > 1L
+  ) {
+    return(values)
   }
-  for (expr in extras[c("subset", "weights")]) {
-    if (is.call(expr) && pools_by_name(expr, names(columns))) {
-      found$pooled <- c(found$pooled, label_of(expr))
+  numbers <- unclass(values)
+  reach <- max(abs(numbers[is.finite(numbers)]), 1L)
+  numbers[length(numbers)] <- reach +
+    if (inherits(values, "POSIXct")) 1e8 else reach
+  `attributes<-`(numbers, attributes(values))
+}
+
+same_values <- function(a, b) {
+  if (
+    is.factor(a) ||
+      is.factor(b) ||
+      is.character(a) ||
+      is_integer64(a) ||
+      is_integer64(b)
+  ) {
+    return(identical(as.character(a), as.character(b)))
+  }
+  a <- as.double(in_units_of(a, b, c("a term", "itself")))
+  b <- as.double(b)
+  all(is.na(a) == is.na(b)) &&
+    all(a == b | abs(a - b) <= 1e-12 * pmin(abs(a), abs(b)), na.rm = TRUE)
+}
+
+# A row must get the same value alone, among a few, and in `together`, the value
+# for all rows. The few include a repeat and a row beyond the rest, so that even
+# a table of one row shows a dependence.
+is_row_wise <- function(expr, values, columns, env, together) {
+  table <- lapply(values[columns], function(column) {
+    if (inherits(column, "POSIXlt")) {
+      return(as.POSIXct(column))
+    }
+    if (inherits(column, "zoo")) zoo::coredata(column) else column
+  })
+  size <- NROW(table[[1L]])
+  if (size == 0L || !is.atomic(together) || NROW(together) != size) {
+    return(size == 0L)
+  }
+  value_of <- function(table) {
+    as_variable(try_term(expr, replace(values, columns, table), env))
+  }
+  pick <- function(table, rows) lapply(table, take_rows, rows)
+  agrees <- function(value, rows) {
+    NROW(value) == length(rows) && same_values(value, take_rows(together, rows))
+  }
+  rows <- telling_rows(c(table, list(together)))
+  for (row in rows) {
+    alone <- value_of(pick(table, row))
+    # Some functions fail on a few rows, as relevel() does without its level.
+    if (is.null(alone)) {
+      rows <- c(rows, rev(seq_len(size)))
+      return(agrees(value_of(pick(table, rows)), rows))
+    }
+    if (!agrees(alone, row)) {
+      return(FALSE)
     }
   }
-  found
+  rows <- c(rows, rows[1L])
+  last <- length(rows) + 1L
+  few <- lapply(pick(table, c(rows, 1L)), with_far_row)
+  among <- value_of(few)
+  alone <- value_of(pick(few, last))
+  # The invented row may lie outside a function's domain, which shows nothing.
+  NROW(among) != last ||
+    (agrees(take_rows(among, -last), rows) &&
+      (NROW(alone) != 1L || same_values(alone, take_rows(among, last))))
+}
+
+# The call that gives new rows the values that `expr` gave the old, or NULL.
+# makepredictcall() writes the centre and scale into scale(x), for instance.
+replay_of <- function(expr, value, values, columns, env) {
+  matched <- function() {
+    match.call(eval(expr[[1L]], env), expr)
+  }
+  for (form in list(function() expr, matched)) {
+    replay <- tryCatch(makepredictcall(value, form()), error = function(error) {
+      expr
+    })
+    together <- if (!identical(replay, expr)) try_term(replay, values, env)
+    if (
+      !is.null(together) && is_row_wise(replay, values, columns, env, together)
+    ) {
+      return(replay)
+    }
+  }
+  NULL
 }

@@ -1,4 +1,4 @@
-# Turns a formula and its data into an input: see input-vectors.R.
+# Turns a formula and its data into an input: see input-new.R.
 
 as_model_formula <- function(formula, env) {
   if (!inherits(formula, "formula")) {
@@ -64,27 +64,28 @@ as_na_action <- function(action) {
   found
 }
 
-formula_input <- function(formula, data, extras, action) {
+# `keys`, the key columns of a fit by group, follow the rows.
+formula_input <- function(formula, data, extras, action, keys = NULL) {
   rule <- missing_rule(action)
-  input <- if (rule != "other") shortcut_input(formula, data, extras)
+  input <- if (rule != "other") shortcut_input(formula, data, extras, keys)
   if (is.null(input)) {
     action <- if (rule == "other") as_na_action(action)
-    input <- frame_input(formula, as_model_data(data), extras, action)
+    input <- frame_input(formula, as_model_data(data), extras, action, keys)
   }
   if (rule == "exclude") {
-    input$rows$exclude <- TRUE
+    input$kept$exclude <- TRUE
   }
   input
 }
 
 # Two bare numeric columns of a data frame. NULL for anything else.
-shortcut_input <- function(formula, data, extras) {
+shortcut_input <- function(formula, data, extras, keys) {
   response <- .subset2(formula, 2L)
   predictor <- .subset2(formula, 3L)
+  weights <- extras$weights
   is_bare <- is.symbol(response) &&
     is.symbol(predictor) &&
-    is.null(extras$subset) &&
-    is.null(extras$offset) &&
+    sum(lengths(extras)) == is.symbol(weights) &&
     inherits(data, "data.frame")
   if (!is_bare) {
     return(NULL)
@@ -98,47 +99,28 @@ shortcut_input <- function(formula, data, extras) {
   if (!is_bare) {
     return(NULL)
   }
-  weights <- if (!is.null(extras$weights)) {
-    explaining(eval(extras$weights, data, environment(formula)))
-  }
   if (!is.null(weights)) {
-    check_weights(weights, length(frame[[1L]]))
-    frame[["(weights)"]] <- with_plain_na(weights)
+    frame[["(weights)"]] <- explaining(eval(
+      weights,
+      data,
+      environment(formula)
+    ))
+    frame <- as_frame(frame)
   }
   design <- plain_design
   design$formula <- formula
-  design$names[2L] <- deparse(predictor, 500L, TRUE, NULL)
+  design$names <- c("(Intercept)", deparse(predictor, 500L, TRUE, NULL))
   design$variables <- prototypes_of(frame)
-  design$inputs <- design$variables[2L]
-  if (is.call(extras$weights) && pools_by_name(extras$weights, names(data))) {
-    design$pooled <- label_of(extras$weights)
-  }
-  list(
-    design = design,
-    rows = list(frame = frame, names = .row_names_info(data, 0L)),
-    is_mutable = inherits(data, "data.table")
-  )
+  design$inputs <- design$variables[names[2L]]
+  kept <- list(frame = frame, names = .row_names_info(data, 0L), keys = keys)
+  new_input(design, kept, inherits(data, "data.table"))
 }
 
 is_bare_column <- function(values) {
   (is.double(values) || is.numeric(values)) &&
     is.null(dim(values)) &&
     (!is.object(values) ||
-      (has_plain_na(values) && !inherits(values, "integer64")))
-}
-
-# Gives R's own errors about a formula the user's call and our class.
-explaining <- function(code, diagnose = function() NULL) {
-  withCallingHandlers(code, error = function(error) {
-    if (!inherits(error, "slrmle_error")) {
-      diagnose()
-      abort(
-        "formula",
-        "The model's variables could not be evaluated: ",
-        conditionMessage(error)
-      )
-    }
-  })
+      (stores_numbers(values) && !inherits(values, c("integer64", "ts"))))
 }
 
 plain_formula <- function(terms) {

@@ -74,6 +74,13 @@ group_rows <- function(columns) {
   grouping
 }
 
+rows_by_group <- function(keys) {
+  grouping <- group_rows(keys)
+  levels <- as.character(seq_len(grouping$fits))
+  fit <- structure(fit_of_row(grouping), levels = levels, class = "factor")
+  unname(split(seq_along(fit), fit))
+}
+
 check_by <- function(by, available) {
   if (!is.character(by) || length(by) == 0L || anyNA(by) || anyDuplicated(by)) {
     abort_argument("by", "the names of columns, as in by = \"group\"", by)
@@ -82,24 +89,23 @@ check_by <- function(by, available) {
   if (length(lacking)) {
     abort(
       "argument",
-      "`by` names ",
-      quoted(lacking),
-      ", which `data` lacks. Its ",
-      "columns are ",
-      quoted(available, 10L),
-      "."
+      "`by` names {quoted(lacking)}, which `data` lacks. Its columns are ",
+      "{quoted(available, 10L)}."
     )
   }
 }
 
 key_columns <- function(data, by) {
-  columns <- lapply(.subset(data, by), as_variable)
+  columns <- Map(as_variable, .subset(data, by), by)
   for (name in by) {
     key <- columns[[name]]
     if (!is.atomic(key) || !is.null(dim(key))) {
       abort_argument(name, "an atomic vector to serve as a key", key)
     }
     check_readable(key, name)
+    if (inherits(key, "Duration")) {
+      columns[[name]] <- .difftime(as.double(key), "secs")
+    }
   }
   columns
 }
@@ -147,14 +153,8 @@ comparable_keys <- function(values, key, name) {
     error = function(error) {
       abort(
         "type",
-        "The key `",
-        name,
-        "` was ",
-        class(key)[1L],
-        " in the fit, ",
-        "but is ",
-        class(values)[1L],
-        " here. Convert it."
+        "The key `{name}` was {class(key)[1L]} in the fit, but is ",
+        "{class(values)[1L]} here. Convert it."
       )
     }
   )

@@ -1,224 +1,195 @@
-# Finds what a formula's terms read: columns, or constants.
+# Reads each of a model's expressions from its data. A `scope` holds `data`, the
+# environment behind it, the `values` of every symbol read, the `size` of a
+# column, and for fits by group a function that lists the `groups`' rows.
 
-comparisons <- c("<", "<=", ">", ">=", "==", "!=")
-
-# These return their one argument's values.
-wrappers <- c("(", "I", "offset")
-
-elementwise_functions <- c(
-  wrappers,
-  comparisons,
-  "+",
-  "-",
-  "*",
-  "/",
-  "^",
-  "%%",
-  "%/%",
-  "!",
-  "&",
-  "|",
-  "abs",
-  "sign",
-  "sqrt",
-  "exp",
-  "expm1",
-  "log",
-  "log2",
-  "log10",
-  "log1p",
-  "sin",
-  "cos",
-  "tan",
-  "asin",
-  "acos",
-  "atan",
-  "sinh",
-  "cosh",
-  "tanh",
-  "floor",
-  "ceiling",
-  "round",
-  "trunc",
-  "pmin",
-  "pmax",
-  "ifelse",
-  "is.na",
-  "as.numeric",
-  "as.double",
-  "as.integer",
-  "plogis",
-  "qlogis",
-  "pnorm",
-  "qnorm",
-  "asinh",
-  "atanh"
-)
-
-function_name <- function(call) {
-  head <- call[[1L]]
-  if (is.call(head) && identical(head[[1L]], quote(`::`))) {
-    head <- head[[3L]]
+# list(value, columns, is_pooled, replay): see new_design() and replay_of().
+read_term <- function(expr, scope, value = NULL) {
+  if (is.symbol(expr)) {
+    value <- value %||% evaluate_in(expr, scope)
+    return(list(
+      value = value,
+      columns = as.character(expr),
+      is_pooled = FALSE,
+      replay = expr
+    ))
   }
-  if (is.symbol(head)) as.character(head) else ""
-}
-
-# Unlike all.vars(), this leaves out the x of d$x.
-symbols_of <- function(expr) {
-  if (is.list(expr)) {
-    return(unique(unlist(lapply(expr, symbols_of), use.names = FALSE)))
+  values <- scope$values[names(scope$values) %in% symbols_of(expr)]
+  is_own <- names(values) %in% scope$own
+  # In a table of one row, a constant cannot be told from a column by its size.
+  is_full <- vapply(values, NROW, 0) == scope$size &
+    (scope$size != 1L | is.null(scope$own))
+  columns <- names(values)[is_own | is_full]
+  env <- scope$env
+  is_known <- length(columns) == 0L ||
+    is_elementwise(expr, values, columns, env)
+  is_grouped <- !is_known && any(is_own) && !is.null(scope$groups)
+  if (!is_grouped) {
+    value <- value %||% evaluate_in(expr, scope)
   }
-  if (!is.call(expr) || !any(all.names(expr) %in% c("$", "@", "::"))) {
-    return(all.vars(expr))
-  }
-  switch(
-    function_name(expr),
-    "$" = ,
-    "@" = symbols_of(expr[[2L]]),
-    "::" = character(),
-    symbols_of(as.list(expr)[-1L])
+  term <- list(
+    value = value,
+    columns = columns,
+    is_pooled = FALSE,
+    replay = expr
   )
-}
-
-calls_in <- function(expr) {
-  if (!is.call(expr)) {
-    return(list())
+  if (is_known) {
+    return(term)
   }
-  c(list(expr), unlist(lapply(as.list(expr)[-1L], calls_in), FALSE, FALSE))
-}
-
-# The values that the symbols of `exprs` stand for, functions aside.
-find_symbols <- function(exprs, data, env) {
-  if (is.environment(data)) {
-    env <- data
+  if (length(columns) > 1L && !all(columns %in% scope$own)) {
+    term$columns <- without_trace(without_lookups(
+      expr,
+      values,
+      columns,
+      scope,
+      value
+    ))
   }
-  columns <- if (is.list(data)) names(data)
-  found <- list()
-  for (name in symbols_of(exprs)) {
-    value <- if (name %in% columns) .subset2(data, name) else get0(name, env)
-    if (!is.function(value)) {
-      check_readable(value, name)
-      found[[name]] <- value
-    }
+  if (is_grouped) {
+    term$value <- evaluate_by_group(expr, values, term$columns, scope)
   }
-  found
-}
-
-# Whether each found value has one element a row, or is a constant.
-is_per_row <- function(found, data, size, variables, env) {
-  is_table <- is.data.frame(data)
-  in_table <- is_table & names(found) %in% names(data)
-  if (all(in_table)) {
-    return(in_table)
-  }
-  size <- if (is_table) {
-    nrow(data)
-  } else {
-    size %||% max(0L, vapply(found[symbols_of(variables[1L])], NROW, 0))
-  }
-  bare <- as.character(Filter(is.symbol, variables))
-  is_certain <- in_table | names(found) %in% bare
-  per_row <- is_certain |
-    (vapply(found, NROW, 0) == size & (size > 1L || !is_table))
-  # The size may be a coincidence, as for the `cars` of x - mean(cars$speed).
-  # A value is a constant if its terms give one result for one row of the rest.
-  for (at in which(per_row & !is_certain & size > 1L)) {
-    one_row <- function() {
-      cut <- replace(per_row, at, FALSE)
-      replace(found, cut, lapply(found[cut], take_rows, 1L))
-    }
-    gives_one <- function(expr) {
-      !all(all.names(expr) %in% c(elementwise_functions, names(found))) &&
-        length(try_term(expr, one_row(), env)) == 1L
-    }
-    uses <- Filter(
-      function(expr) names(found)[at] %in% symbols_of(expr),
-      variables
-    )
-    per_row[at] <- length(uses) == 0L || !all(vapply(uses, gives_one, NA))
-  }
-  per_row
-}
-
-# Completes a design with what its terms read and depend on.
-describe_terms <- function(design, extras, found, data, size) {
-  if (!is.null(design$variables[["(offset)"]])) {
-    design$offset <- extras$offset
-  }
-  variables <- frame_expressions(design, "variables")
-  per_row <- is_per_row(
-    found,
-    data,
-    size,
-    variables,
-    environment(design$formula)
-  )
-  columns <- found[per_row]
-  constants <- found[!per_row]
-  right <- symbols_of(variables[c(design$predictors, design$offsets)])
-  design$inputs <- prototypes_of(columns[names(columns) %in% right])
-  # as.numeric(f) depends on the levels that f was declared with.
-  within_terms <- symbols_of(Filter(is.call, variables))
-  for (name in intersect(
-    within_terms,
-    names(Filter(is.factor, design$inputs))
-  )) {
-    design$inputs[[name]] <- columns[[name]][0L]
-  }
-  if (length(constants)) {
-    read <- c(right, symbols_of(variables[1L]))
-    design$constants <- constants[names(constants) %in% read]
-  }
-  everything <- as.call(c(quote(I), variables, extras))
-  if (!is_elementwise(everything, columns, constants)) {
-    design[c("unstable", "pooled")] <-
-      find_dependent_terms(design, extras, columns, constants)
-  }
-  design
-}
-
-# bit64 rounds the other operand of most arithmetic, and functions that do not
-# know the class read its bits as a double.
-check_integer64_terms <- function(exprs, found, env) {
-  if (!any(vapply(found, inherits, NA, "integer64"))) {
-    return(invisible())
-  }
-  safe <- c(
-    wrappers,
-    comparisons,
-    "list",
-    "/",
-    "abs",
-    "sqrt",
-    "log",
-    "log2",
-    "log10",
-    "is.na",
-    "as.numeric",
-    "as.double",
-    "factor",
-    "mean",
-    "min",
-    "max"
-  )
-  is_whole <- function(value) {
-    !is.double(value) || all(value == round(value), na.rm = TRUE)
-  }
-  for (call in calls_in(exprs)) {
-    name <- function_name(call)
-    if (name %in% safe) {
-      next
-    }
-    operands <- lapply(as.list(call)[-1L], try_term, found, env)
-    is_exact <- name %in% c("+", "-") && all(vapply(operands, is_whole, NA))
-    if (!is_exact && any(vapply(operands, inherits, NA, "integer64"))) {
-      abort(
-        "term",
-        "`",
-        label_of(call),
-        "` would be computed wrongly on integer64 ",
-        "values. Wrap them in as.numeric(), after subtracting any large origin."
+  without_trace({
+    together <- as_variable(term$value)
+    if (!is_row_wise(expr, values, term$columns, env, together)) {
+      term$is_pooled <- TRUE
+      term["replay"] <- list(
+        if (!is_grouped) replay_of(expr, value, values, term$columns, env)
       )
     }
+  })
+  term
+}
+
+evaluate_in <- function(expr, scope) {
+  explaining(
+    evaluate(expr, c(scope$values, scope$data), scope$env),
+    function() blame_column(expr, scope)
+  )
+}
+
+# R's own errors name neither a column that was read as text nor what the table
+# holds in place of one that is absent.
+blame_column <- function(expr, scope) {
+  read <- symbols_of(expr)
+  absent <- setdiff(read, names(scope$values))
+  if (length(absent) && !is.null(scope$data)) {
+    abort(
+      "formula",
+      "`data` has no column `{absent[1L]}`. Its columns are ",
+      "{quoted(names(scope$data), 8L)}. If they were misread, check the ",
+      "file's separator and header row."
+    )
   }
+  for (name in names(Filter(is_categorical, scope$values[read]))) {
+    text <- as.character(unique(scope$values[[name]]))
+    if (any(looks_numeric(text))) {
+      abort_text(text, name)
+    }
+  }
+}
+
+# A value from outside the table may have its size by chance, as `cars` can in
+# x - mean(cars$speed). It is a constant if single rows need it whole.
+without_lookups <- function(expr, values, columns, scope, value) {
+  together <- as_variable(value %||% try_term(expr, values, scope$env))
+  outside <- setdiff(columns, scope$own)
+  for (whole in unique(c(list(outside), outside))) {
+    rest <- setdiff(columns, whole)
+    if (length(rest) && is_row_wise(expr, values, rest, scope$env, together)) {
+      return(rest)
+    }
+  }
+  columns
+}
+
+# Each group's rows get the values that they would have as a table of their own.
+evaluate_by_group <- function(expr, values, columns, scope) {
+  label <- label_of(expr)
+  # A part that reads no column of the table, as mean(z), is evaluated once.
+  fold <- function(part) {
+    read <- symbols_of(part)
+    if (!is.call(part) || all(intersect(read, columns) %in% scope$own)) {
+      return(part)
+    }
+    if (any(read %in% scope$own)) {
+      at <- which(vapply(as.list(part), is.call, NA))
+      return(replace(part, at, lapply(as.list(part)[at], fold)))
+    }
+    name <- label_of(part)
+    values[[name]] <<- evaluate_in(part, scope)
+    columns <<- c(columns, name[NROW(values[[name]]) == scope$size])
+    as.symbol(name)
+  }
+  expr <- fold(expr)
+  columns <- intersect(columns, symbols_of(expr))
+  groups <- scope$groups()
+  pieces <- lapply(groups, function(rows) {
+    values[columns] <- lapply(values[columns], take_rows, rows)
+    tryCatch(evaluate(expr, values, scope$env), error = identity)
+  })
+  failed <- vapply(pieces, inherits, NA, "error")
+  if (all(failed)) {
+    # The error is then the call's own, unless the table has no rows.
+    return(explaining(
+      if (length(groups)) {
+        stop(pieces[[1L]])
+      } else {
+        evaluate(expr, values, scope$env)
+      },
+      function() blame_column(expr, scope)
+    ))
+  }
+  if (any(failed)) {
+    warn(
+      "term",
+      "`{label}` is missing in {count_of(sum(failed), 'group')}, where it ",
+      "failed: {conditionMessage(pieces[failed][[1L]])}"
+    )
+  }
+  pieces <- Map(scope$as_piece, pieces[!failed], groups[!failed], label)
+  joined_pieces(pieces, groups[!failed], scope$size, label)
+}
+
+# One group's values of a term, as a vector.
+term_piece <- function(value, rows, label) {
+  value <- as_variable(value, label)
+  if (!is.atomic(value) || is.null(value)) {
+    abort_argument(label, "a vector of numbers", value)
+  }
+  check_one_column(value, label)
+  check_same_rows(value, rows, c(label, "its group"))
+  prototype <- prototype_of(value)
+  if (!is.object(prototype)) {
+    return(as.vector(unclass(value)))
+  }
+  `oldClass<-`(value, setdiff(oldClass(value), "AsIs"))
+}
+
+joined_pieces <- function(pieces, groups, size, label) {
+  if (is.factor(pieces[[1L]])) {
+    levels <- unique(lapply(pieces, levels))
+    fullest <- levels[[which.max(lengths(levels))]]
+    is_part <- function(own) identical(own, intersect(fullest, own))
+    if (!all(vapply(levels, is_part, NA))) {
+      abort(
+        "term",
+        "`{label}` has other levels in each group. ",
+        "Give it the same `labels` in all."
+      )
+    }
+    pieces <- lapply(pieces, factor, fullest)
+  } else if (inherits(pieces[[1L]], "difftime")) {
+    step <- function(piece) {
+      as.double(.difftime(1, units(piece)), units = "secs")
+    }
+    finest <- pieces[[which.min(vapply(pieces, step, 0))]]
+    pieces <- lapply(pieces, in_units_of, finest, c(label, label))
+  }
+  joined <- if (is.object(pieces[[1L]]) || any(vapply(pieces, is.object, NA))) {
+    explaining(vctrs::list_unchop(unname(pieces)))
+  } else {
+    unlist(pieces, use.names = FALSE)
+  }
+  place <- rep(NA_integer_, size)
+  place[unlist(groups, use.names = FALSE)] <- seq_along(joined)
+  joined[place]
 }

@@ -60,14 +60,20 @@ read_sums <- function(table, input) {
   )
   sums[is_hidden, "x_max"] <- sums[is_hidden, "x_max"] + 2048
   c(
-    cpp_summarise_sums(sums, loss),
+    cpp_summarise_sums(as.data.frame(sums), loss),
     list(
       sums = sums,
       size = sum(as.double(table$size)),
       keys = table[startsWith(names(table), "key_")],
       has_remainders = c(
-        any(unlist(remainders[1:2]) != 0, na.rm = TRUE),
-        any(unlist(remainders[3:4]) != 0, na.rm = TRUE)
+        whole_x = any(
+          unlist(remainders[c("x_min", "x_max")]) != 0,
+          na.rm = TRUE
+        ),
+        whole_y = any(
+          unlist(remainders[c("y_min", "y_max")]) != 0,
+          na.rm = TRUE
+        )
       )
     )
   )
@@ -186,7 +192,7 @@ scan_lazy <- function(input) {
   input$wide <- wide_columns(input, scan)
   if (length(input$wide)) {
     scan <- settled_scan(input, progress)
-    input$design$shape[3:4] <- input$design$shape[3:4] | scan$has_remainders
+    input$design <- with_whole_columns(input$design, scan$has_remainders)
   }
   least <- min(scan$sums[, "least_weight"], 1, na.rm = TRUE)
   if (least < 0 || any(scan$sums[, "weight"] == Inf, na.rm = TRUE)) {

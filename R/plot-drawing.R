@@ -1,5 +1,19 @@
-# The frame, axes and marks that every plot shares. Labels are passed as
-# strings, so they are never parsed, and no par() setting is changed.
+# What a plot shows is computed first, as a scene: its axes `x` and `y`, a
+# `title`, a `note`, and named `layers`. This file draws scenes.
+
+# A layer is the function that draws it, and that function's arguments.
+layer <- function(draw, ...) list(draw = draw, ...)
+
+draw_scene <- function(scene, style) {
+  open_plot(scene, style)
+  for (layer in scene$layers[lengths(scene$layers) > 0L]) {
+    arguments <- layer[names(layer) != "draw"]
+    if ("style" %in% names(formals(layer$draw))) {
+      arguments$style <- style
+    }
+    do.call(layer$draw, arguments, quote = TRUE)
+  }
+}
 
 colours <- list(
   line = "#08519C",
@@ -15,116 +29,72 @@ most_points <- 5000L
 
 percent <- function(level) paste0(format(100 * level, digits = 6L), "%")
 
-# `axis` is list(label, prototype, ticks, is_turned). Ticks are named positions.
-draw_axis <- function(side, axis) {
-  limits <- graphics::par("usr")[2L * side - 1:0]
-  if (!is.null(axis$ticks)) {
-    ticks <- axis$ticks
-    labels <- paste(names(ticks))
-  } else if (inherits(axis$prototype, c("Date", "POSIXt"))) {
-    ticks <- pretty(restore(limits, axis$prototype), n = 6L)
-    labels <- attr(ticks, "labels")
-    if (diff(limits) < 120 && inherits(ticks, "POSIXt")) {
-      labels <- format(ticks, "%H:%M:%S")
-    }
-  } else {
-    ticks <- graphics::axTicks(side)
-    # Enough digits to tell the ticks apart, however far they are from zero.
-    digits <- log10(max(abs(ticks)) / abs(diff(limits))) + 4
-    labels <- format(
-      ticks,
-      digits = min(15, max(4, digits)),
-      trim = TRUE,
-      scientific = 3L
-    )
-  }
-  is_upright <- side == 1L || max(nchar(labels)) <= 5L
-  is_turned <- isTRUE(axis$is_turned)
-  graphics::axis(
-    side,
-    as.double(ticks),
-    labels,
-    las = is_upright + is_turned,
-    cex.axis = graphics::par("cex.axis") * if (is_turned) 0.7 else 1,
-    col = NA,
-    col.ticks = colours$guide,
-    tcl = -0.3,
-    mgp = c(3, 0.6, 0)
-  )
-}
-
-axis_title <- function(axis) {
-  is_duration <- inherits(axis$prototype, "difftime")
-  paste0(
-    axis$label,
-    if (is_duration) paste0(" (", unit_of(axis$prototype), ")")
-  )
-}
-
-open_plot <- function(
-  x_limits,
-  y_limits,
-  x_axis,
-  y_axis,
-  style,
-  title = NULL,
-  note = NULL
+# A gap in the limits parts the band.
+draw_band <- function(
+  x,
+  lower,
+  upper,
+  colour = colours$outer,
+  lone_width = 12
 ) {
-  if (!is.null(style$log) && nzchar(style$log)) {
-    abort("argument", "`log` is not supported. Take logs in the formula.")
-  }
-  if (length(x_axis$ticks) == 2L) {
-    x_limits <- grDevices::extendrange(x_axis$ticks, f = 0.25)
-  }
-  frame <- list(
-    x = NA,
-    y = NA,
-    xlim = x_limits,
-    ylim = y_limits,
-    main = title,
-    xlab = axis_title(x_axis),
-    ylab = axis_title(y_axis)
-  )
-  frame[names(style)] <- style
-  frame[c("xlim", "ylim")] <- lapply(frame[c("xlim", "ylim")], as.double)
-  frame[c("type", "axes")] <- list("n", FALSE)
-  do.call(graphics::plot.default, frame, quote = TRUE)
-  if (!isFALSE(style$axes)) {
-    if (!identical(style$xaxt, "n")) {
-      draw_axis(1L, x_axis)
+  is_known <- !is.na(lower)
+  for (run in split(which(is_known), cumsum(!is_known)[is_known])) {
+    at <- run[1L]
+    if (x[at] == x[run[length(run)]]) {
+      graphics::segments(
+        x[at],
+        lower[at],
+        y1 = upper[at],
+        col = colour,
+        lwd = lone_width,
+        lend = 1L
+      )
     }
-    if (!identical(style$yaxt, "n")) {
-      draw_axis(2L, y_axis)
-    }
-    graphics::box(col = colours$guide, bty = style$bty %||% "l")
-  }
-  if (!is.null(note)) {
-    room <- graphics::par("pin")[1L] / graphics::strwidth(note, "inches")
-    graphics::mtext(
-      note,
-      line = 0.3,
-      cex = graphics::par("cex") * min(0.95, room)
-    )
+    draw_region(c(x[run], rev(x[run])), c(lower[run], rev(upper[run])), colour)
   }
 }
 
-draw_band <- function(x, lower, upper, colour, lone_width = 12) {
-  if (x[1L] == x[length(x)]) {
-    graphics::segments(
-      x[1L],
-      lower[1L],
-      y1 = upper[1L],
-      col = colour,
-      lwd = lone_width,
-      lend = 1L
-    )
+draw_region <- function(x, y, colour) {
+  graphics::polygon(x, y, col = colour, border = NA)
+}
+
+draw_line <- function(x, y, colour = colours$line, lwd = 2, lty = 1L) {
+  y <- as.matrix(y)
+  for (j in seq_len(ncol(y))) {
+    graphics::lines(x, y[, j], col = colour, lwd = lwd, lty = lty[j])
   }
-  graphics::polygon(
-    c(x, rev(x)),
-    c(lower, rev(upper)),
-    col = colour,
-    border = NA
+}
+
+draw_rule <- function(height, slope = 0, colour = colours$line) {
+  graphics::abline(height, slope, col = colour, lty = 2L)
+}
+
+draw_bars <- function(x, lower, upper, colour = colours$point, lwd = 1) {
+  graphics::segments(x, lower, y1 = upper, col = colour, lwd = lwd)
+}
+
+draw_marks <- function(x, y, pch = 3L) {
+  graphics::points(x, y, pch = pch, lwd = 2, col = colours$line)
+}
+
+draw_contours <- function(x, y, z, levels) {
+  size <- 0.85 * graphics::par("cex")
+  graphics::contour(
+    x,
+    y,
+    z,
+    levels = levels,
+    add = TRUE,
+    col = colours$point,
+    lwd = 0.6,
+    labcex = size
   )
+}
+
+# Each label goes on the side of its point that faces the middle.
+draw_labels <- function(x, y, text) {
+  side <- ifelse(x > mean(graphics::par("usr")[1:2]), 2L, 4L)
+  graphics::text(x, y, text, pos = side, offset = 0.35, cex = 0.75)
 }
 
 draw_key <- function(corner, labels, fills) {
@@ -178,20 +148,4 @@ draw_points <- function(x, y, style) {
     border = shade,
     lwd = 0.5
   )
-}
-
-draw_trend <- function(x, y) {
-  if (length(x) < 5L || min(x) == max(x)) {
-    return(invisible())
-  }
-  if (length(x) <= most_points) {
-    trend <- lowess(x - min(x), y, iter = 0L)
-    trend$x <- trend$x + min(x)
-  } else {
-    cell <- cell_of(x, grDevices::extendrange(range(x), f = 1e-6), 40L)
-    sums <- rowsum(cbind(x, y, 1, deparse.level = 0L), as.integer(cell))
-    sums <- sums[sums[, 3L] >= 30, , drop = FALSE]
-    trend <- list(x = sums[, 1L] / sums[, 3L], y = sums[, 2L] / sums[, 3L])
-  }
-  graphics::lines(trend, col = colours$trend, lwd = 2)
 }

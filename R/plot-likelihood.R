@@ -1,128 +1,126 @@
-# The log-likelihood over the line's parameters, with the variance maximised.
+# The log-likelihood over the line's parameters, with the others maximised.
 
-plot_likelihood <- function(fit, level, style) {
-  line <- line_of(fit)
+likelihood_scene <- function(fit, level) {
+  line <- estimates_of(fit)
   if (line$rss == 0 || line$rank == 0) {
     abort(
       "exact",
-      "The fit is exact or has no coefficients, so its likelihood has ",
-      "no surface to draw."
+      "The fit is exact or has no coefficients, so its likelihood has no ",
+      "surface to draw."
     )
   }
-  if (line$rank == 2) {
-    plot_surface(fit, line, level, style)
+  scene <- if (line$rank == 2) surface_scene else profile_scene
+  c(scene(fit, line, level), title = "Log-likelihood")
+}
+
+centre_label <- function(design, line) {
+  centre <- restore(line$x_centre, predictor_prototype(design))
+  spread <- sqrt(line$sxx / line$weight)
+  at <- if (is.object(centre)) {
+    format(centre)
   } else {
-    plot_profile(fit, line, level, style)
+    format_near(centre, spread, 3L)
   }
+  paste(
+    "Mean of",
+    response_label(design),
+    "at",
+    predictor_label(design),
+    "=",
+    at
+  )
 }
 
-profile_at <- function(fit, line, gap, turn) {
-  squares <- line$rss + excess_squares(line, gap, turn)
-  loglik_at(fit, squares, squares / line$n)
-}
-
-plot_surface <- function(fit, line, level, style) {
-  design <- fit$design
+surface_scene <- function(fit, line, level) {
   # Far from zero, the intercept and slope are so correlated that every contour
   # collapses to one line.
   is_far <- is_far_from_zero(fit, 16)
-  lever <- if (is_far) 0 else line$x_centre
-  height <- if (is_far) line$y_centre else line$intercept
-  levels <- c(level, if (level > 0.5) 0.5 else level / 2)
-  radii <- line$sigma * sqrt(2 * qf(levels, 2, line$df))
-  reach <- 1.35 *
-    radii[1L] *
-    sqrt(c(1 / line$weight + lever / line$sxx * lever, 1 / line$sxx))
-  label <- if (is_far) {
-    centre <- restore(line$x_centre, predictor_prototype(design))
-    spread <- sqrt(line$sxx / line$weight)
-    at <- if (is.object(centre)) {
-      format(centre)
-    } else {
-      format_near(centre, spread, 3L)
-    }
-    paste0(
-      "Mean of ",
-      response_label(design),
-      " at ",
-      predictor_label(design),
-      " = ",
-      at
-    )
+  height <- if (is_far) {
+    list(name = "level", value = line$y_centre, se = line$level_se, lever = 0)
   } else {
-    "Intercept"
+    list(
+      name = "intercept",
+      value = line$intercept,
+      se = line$intercept_se,
+      lever = line$x_centre
+    )
   }
-  open_plot(
-    height + c(-1, 1) * reach[1L],
-    line$slope + c(-1, 1.25) * reach[2L],
-    list(label = label),
-    list(label = "Slope"),
-    style,
-    "Log-likelihood",
-    paste(
+  levels <- c(level, if (level > 0.5) 0.5 else level / 2)
+  radii <- sqrt(2 * qf(levels, 2, line$df))
+  angle <- seq(0, 2 * pi, length.out = 361L)
+  region <- function(radius, colour) {
+    turn <- radius * sin(angle) * line$slope_se
+    x <- height$value +
+      radius * cos(angle) * line$level_se -
+      turn * height$lever
+    layer(draw_region, x = x, y = line$slope + turn, colour = colour)
+  }
+  steps <- seq(-1.35, 1.35, length.out = 201L) * radii[1L]
+  x <- height$value + steps * height$se
+  y <- line$slope + steps * line$slope_se
+  fall <- outer(x, y, function(x, y) {
+    held <- setNames(list(x, y), c(height$name, "slope"))
+    line$loglik - error_model(fit)$loglik(fit, held)
+  })
+  list(
+    note = paste(
       "Contours show the fall from the maximum,",
       format(round(line$loglik, 2L), nsmall = 2L)
+    ),
+    x = list(
+      limits = range(x),
+      label = if (is_far) centre_label(fit$design, line) else "Intercept"
+    ),
+    y = list(limits = range(y) + c(0, diff(range(y)) / 8), label = "Slope"),
+    layers = list(
+      outer = region(radii[1L], colours$outer),
+      inner = region(radii[2L], colours$inner),
+      contours = layer(
+        draw_contours,
+        x = x,
+        y = y,
+        z = fall,
+        levels = c(1, 2, 4, 6)
+      ),
+      maximum = layer(draw_marks, x = height$value, y = line$slope),
+      key = layer(
+        draw_key,
+        corner = if (height$lever < 0) "topleft" else "topright",
+        labels = paste(vapply(levels, percent, ""), "region"),
+        fills = c(colours$outer, colours$inner)
+      )
     )
-  )
-  angle <- seq(0, 2 * pi, length.out = 361L)
-  ellipse <- function(radius) {
-    turn <- radius * sin(angle) / sqrt(line$sxx)
-    gap <- radius * cos(angle) / sqrt(line$weight)
-    list(x = height + gap - turn * lever, y = line$slope + turn)
-  }
-  fills <- c(colours$outer, colours$inner)
-  for (i in 1:2) {
-    graphics::polygon(ellipse(radii[i]), col = fills[i], border = NA)
-  }
-  steps <- seq(-1.35, 1.35, length.out = 201L)
-  fall <- outer(steps * reach[1L], steps * reach[2L], function(rise, turn) {
-    line$loglik - profile_at(fit, line, rise + turn * lever, turn)
-  })
-  graphics::contour(
-    height + steps * reach[1L],
-    line$slope + steps * reach[2L],
-    fall,
-    levels = c(1, 2, 4, 6),
-    add = TRUE,
-    col = colours$point,
-    lwd = 0.6,
-    labcex = 0.85 * graphics::par("cex")
-  )
-  graphics::points(height, line$slope, pch = 3L, lwd = 2, col = colours$line)
-  draw_key(
-    if (lever < 0) "topleft" else "topright",
-    paste(c(percent(levels[1L]), percent(levels[2L])), "region"),
-    fills
   )
 }
 
-plot_profile <- function(fit, line, level, style) {
-  is_slope <- !is.na(line$slope)
-  estimate <- if (is_slope) line$slope else line$intercept
-  margin <- t_quantile(level, line$df) *
-    if (is_slope) line$slope_se else line$intercept_se
-  curve <- function(reach) {
-    step <- seq(-reach, reach, length.out = 201L)
-    loglik <- profile_at(fit, line, step * !is_slope, step * is_slope)
-    list(x = estimate + step, y = loglik)
+profile_scene <- function(fit, line, level) {
+  name <- if (is.na(line$slope)) "intercept" else "slope"
+  curve <- function(stretch) {
+    se <- stretch * line[[paste0(name, "_se")]]
+    ends <- t_interval(line[[name]], se, line$df, level)
+    x <- seq(ends$lower, ends$upper, length.out = 201L)
+    held <- if (name == "slope") list(slope = x) else list(level = x)
+    list(x = x, y = error_model(fit)$loglik(fit, held))
   }
-  whole <- curve(1.6 * margin)
-  inside <- curve(margin)
-  open_plot(
-    range(whole$x),
-    range(whole$y),
-    list(label = if (is_slope) "Slope" else "Intercept"),
-    list(label = "Log-likelihood"),
-    style,
-    "Log-likelihood"
+  whole <- curve(1.6)
+  inside <- curve(1)
+  floor <- rep(grDevices::extendrange(whole$y, f = 0.04)[1L], length(inside$x))
+  list(
+    x = list(
+      limits = range(whole$x),
+      label = if (name == "slope") "Slope" else "Intercept"
+    ),
+    y = list(limits = range(whole$y), label = "Log-likelihood"),
+    layers = list(
+      band = layer(draw_band, x = inside$x, lower = floor, upper = inside$y),
+      curve = c(layer(draw_line), whole),
+      maximum = layer(draw_marks, x = line[[name]], y = line$loglik),
+      key = layer(
+        draw_key,
+        corner = "topright",
+        labels = paste(percent(level), "interval"),
+        fills = colours$outer
+      )
+    )
   )
-  draw_band(
-    inside$x,
-    rep(graphics::par("usr")[3L], 201L),
-    inside$y,
-    colours$outer
-  )
-  graphics::lines(whole, col = colours$line, lwd = 2)
-  graphics::points(estimate, line$loglik, pch = 3L, lwd = 2, col = colours$line)
-  draw_key("topright", paste(percent(level), "interval"), colours$outer)
 }

@@ -55,11 +55,11 @@ fit_lazy <- function(formula, data, extras, action, call) {
     )
   }
   scan <- scan_lazy(lazy_input(formula, data, extras))
-  fit <- cpp_fit_summary(
+  fit <- new_fit(
     scan$summary,
-    scan$size,
     scan$design,
-    without_data(call)
+    without_data(call),
+    size = scan$size
   )
   report_degeneracy(fit)
   fit

@@ -19,15 +19,8 @@
 #' @keywords internal
 #' @useDynLib slrmle, .registration = TRUE
 #' @importFrom Rcpp sourceCpp
+#' @importFrom rlang %||%
 #' @import stats
 "_PACKAGE"
 
-.onLoad <- function(libname, pkgname) {
-  # A child that loads the package itself may still have inherited another
-  # package's dead thread pool.
-  is_forked <- isNamespaceLoaded("parallel") &&
-    utils::getFromNamespace("isChild", "parallel")()
-  if (!is_forked) {
-    cpp_allow_threads()
-  }
-}
+.onLoad <- function(libname, pkgname) cpp_allow_threads()

@@ -7,8 +7,24 @@
 #' Any formula works whose model matrix has at most one column besides the
 #' intercept: `y ~ x`, `log(y) ~ I(1 / x)`, `y ~ 0 + x`, `y ~ 1`, `y ~ .`,
 #' `y ~ scale(x)`, `y ~ poly(x, 1)`, `y ~ x + offset(z)`, or a logical or
-#' two-level predictor. Dates, times, time differences and `integer64` columns
-#' are fitted as their underlying numbers, without loss of digits.
+#' two-level predictor.
+#'
+#' @section Columns:
+#' * A column with a class means what its own `as.double()` and `is.na()` say,
+#'   so dates, times and time differences lose no digits, a lubridate period
+#'   counts in seconds, and an SPSS missing code is missing, inside a term too.
+#' * An offset with a unit is converted to the response's, or is an error.
+#' * `integer64` values below 2^53 enter every expression as doubles. Larger
+#'   ones are exact as bare columns, in sums and differences of whole numbers
+#'   and in comparisons. Any other arithmetic on them is an error: subtract an
+#'   origin first, or round them with `as.numeric()`.
+#' * `ts`, zoo and xts series must have the same times.
+#'
+#' @section Terms that read other rows:
+#' A term such as `I(x - mean(x))` can be fitted, but cannot be repeated on new
+#' rows or in pieces. To find out, a function other than arithmetic and the
+#' usual mathematics is called again on a few single rows, and on one beyond the
+#' data.
 #'
 #' @section Awkward data:
 #' * A row with a missing value or a zero weight is dropped. An infinite value,
@@ -39,7 +55,8 @@
 #' @param data A data frame, list or environment with the formula's variables,
 #'   or a database table or Arrow dataset: see [slrmle-lazy].
 #' @param subset A logical, numeric or character vector that selects rows. It
-#'   is evaluated in `data`.
+#'   is evaluated in `data`. A logical one is recycled only if it is at most
+#'   half as long as the data.
 #' @param weights A numeric vector of precision weights, none negative, or
 #'   `NULL`. With a formula it is evaluated in `data`.
 #' @param na.action A function, or its name, as in [lm()].
@@ -99,7 +116,7 @@ slrmle.formula <- function(
   if (is_lazy(data)) {
     return(fit_lazy(formula, data, extras, action, call))
   }
-  fit_input(formula_input(formula, data, extras, action), call, model)
+  fit_one(formula_input(formula, data, extras, action), call, model)
 }
 
 #' @rdname slrmle
@@ -109,8 +126,8 @@ slrmle.default <- function(x, y, weights = NULL, model = TRUE, ...) {
     check_no_dots(...)
     abort(
       "argument",
-      "Give a formula, as in slrmle(y ~ x, data), or both vectors, ",
-      "as in slrmle(x, y)."
+      "Give a formula, as in slrmle(y ~ x, data), or both vectors, as in ",
+      "slrmle(x, y)."
     )
   }
   call <- substitute(slrmle(x = x, y = y))
@@ -119,7 +136,7 @@ slrmle.default <- function(x, y, weights = NULL, model = TRUE, ...) {
   # At 100 rows each R call costs as much as the fit, so the commonest input
   # goes straight to the kernel.
   fit <- if (nargs() == 2L && !is_mutable) {
-    .Call(`_slrmle_cpp_fit_plain`, x, y, plain_design, call)
+    .Call(`_slrmle_cpp_fit_plain`, x, y, blank_fit, call)
   }
   if (!is.null(fit)) {
     return(fit)
@@ -131,7 +148,6 @@ slrmle.default <- function(x, y, weights = NULL, model = TRUE, ...) {
   if (!model) {
     call$model <- FALSE
   }
-  input <- vector_input(x, y, weights)
-  input$is_mutable <- cpp_refers_to_data_table(call, parent.frame())
-  fit_input(input, call, model)
+  is_mutable <- cpp_refers_to_data_table(call, parent.frame())
+  fit_one(vector_input(x, y, list(weights = weights), is_mutable), call, model)
 }

@@ -32,6 +32,8 @@
 }
 }
 \details{
+The three largest residuals are labelled with their rows' names.
+
 Above 5,000 rows the points become a shaded grid, darker where there are
 more, in which a lone outlier still shows. The prediction band of a weighted
 fit is for an observation of average weight. Where x is far from zero, the

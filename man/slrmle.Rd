@@ -30,7 +30,8 @@ slrmle(...)
 or a database table or Arrow dataset: see \link{slrmle-lazy}.}
 
 \item{subset}{A logical, numeric or character vector that selects rows. It
-is evaluated in \code{data}.}
+is evaluated in \code{data}. A logical one is recycled only if it is at most
+half as long as the data.}
 
 \item{weights}{A numeric vector of precision weights, none negative, or
 \code{NULL}. With a formula it is evaluated in \code{data}.}
@@ -58,8 +59,30 @@ variance \code{sigma2 / weights}. Use it wherever you would use \code{lm(y ~ x)}
 Any formula works whose model matrix has at most one column besides the
 intercept: \code{y ~ x}, \code{log(y) ~ I(1 / x)}, \code{y ~ 0 + x}, \code{y ~ 1}, \code{y ~ .},
 \code{y ~ scale(x)}, \code{y ~ poly(x, 1)}, \code{y ~ x + offset(z)}, or a logical or
-two-level predictor. Dates, times, time differences and \code{integer64} columns
-are fitted as their underlying numbers, without loss of digits.
+two-level predictor.
+}
+
+\section{Columns}{
+
+\itemize{
+\item A column with a class means what its own \code{as.double()} and \code{is.na()} say,
+so dates, times and time differences lose no digits, a lubridate period
+counts in seconds, and an SPSS missing code is missing, inside a term too.
+\item An offset with a unit is converted to the response's, or is an error.
+\item \code{integer64} values below 2^53 enter every expression as doubles. Larger
+ones are exact as bare columns, in sums and differences of whole numbers
+and in comparisons. Any other arithmetic on them is an error: subtract an
+origin first, or round them with \code{as.numeric()}.
+\item \code{ts}, zoo and xts series must have the same times.
+}
+}
+
+\section{Terms that read other rows}{
+
+A term such as \code{I(x - mean(x))} can be fitted, but cannot be repeated on new
+rows or in pieces. To find out, a function other than arithmetic and the
+usual mathematics is called again on a few single rows, and on one beyond the
+data.
 }
 
 \section{Awkward data}{

@@ -69,91 +69,80 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_summarise_sums
-Rcpp::List cpp_summarise_sums(const arma::mat& sums, const arma::vec& loss);
+Rcpp::List cpp_summarise_sums(SEXP sums, const Rcpp::NumericVector& loss);
 RcppExport SEXP _slrmle_cpp_summarise_sums(SEXP sumsSEXP, SEXP lossSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const arma::mat& >::type sums(sumsSEXP);
-    Rcpp::traits::input_parameter< const arma::vec& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type loss(lossSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_summarise_sums(sums, loss));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_statistics
-SEXP cpp_statistics(SEXP summary, SEXP shape, const Rcpp::CharacterVector& names, bool only_ok, bool as_matrix);
-RcppExport SEXP _slrmle_cpp_statistics(SEXP summarySEXP, SEXP shapeSEXP, SEXP namesSEXP, SEXP only_okSEXP, SEXP as_matrixSEXP) {
+SEXP cpp_statistics(SEXP fit, SEXP names, bool only_ok, bool as_matrix);
+RcppExport SEXP _slrmle_cpp_statistics(SEXP fitSEXP, SEXP namesSEXP, SEXP only_okSEXP, SEXP as_matrixSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
     Rcpp::traits::input_parameter< bool >::type only_ok(only_okSEXP);
     Rcpp::traits::input_parameter< bool >::type as_matrix(as_matrixSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_statistics(summary, shape, names, only_ok, as_matrix));
+    rcpp_result_gen = Rcpp::wrap(cpp_statistics(fit, names, only_ok, as_matrix));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_loglik
-Rcpp::NumericVector cpp_loglik(SEXP summary, SEXP shape, const arma::vec& squares, const arma::vec& variance);
-RcppExport SEXP _slrmle_cpp_loglik(SEXP summarySEXP, SEXP shapeSEXP, SEXP squaresSEXP, SEXP varianceSEXP) {
+// cpp_status_names
+std::vector<std::string> cpp_status_names();
+RcppExport SEXP _slrmle_cpp_status_names() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_status_names());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_summary_field
+SEXP cpp_summary_field(SEXP summary, const std::string& name);
+RcppExport SEXP _slrmle_cpp_summary_field(SEXP summarySEXP, SEXP nameSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
-    Rcpp::traits::input_parameter< const arma::vec& >::type squares(squaresSEXP);
-    Rcpp::traits::input_parameter< const arma::vec& >::type variance(varianceSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_loglik(summary, shape, squares, variance));
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summary_field(summary, name));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_fit_columns
-SEXP cpp_fit_columns(SEXP columns, SEXP design, SEXP call, SEXP rows);
-RcppExport SEXP _slrmle_cpp_fit_columns(SEXP columnsSEXP, SEXP designSEXP, SEXP callSEXP, SEXP rowsSEXP) {
+// cpp_summarise_rows
+SEXP cpp_summarise_rows(SEXP columns);
+RcppExport SEXP _slrmle_cpp_summarise_rows(SEXP columnsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_columns(columns, design, call, rows));
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_rows(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_new_fit
+SEXP cpp_new_fit(SEXP blank, SEXP fields);
+RcppExport SEXP _slrmle_cpp_new_fit(SEXP blankSEXP, SEXP fieldsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type blank(blankSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fields(fieldsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_new_fit(blank, fields));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_fit_plain
-SEXP cpp_fit_plain(SEXP x, SEXP y, SEXP design, SEXP call);
-RcppExport SEXP _slrmle_cpp_fit_plain(SEXP xSEXP, SEXP ySEXP, SEXP designSEXP, SEXP callSEXP) {
+SEXP cpp_fit_plain(SEXP x, SEXP y, SEXP blank, SEXP call);
+RcppExport SEXP _slrmle_cpp_fit_plain(SEXP xSEXP, SEXP ySEXP, SEXP blankSEXP, SEXP callSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type blank(blankSEXP);
     Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_plain(x, y, design, call));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_fit_summary
-SEXP cpp_fit_summary(SEXP summary, double size, SEXP design, SEXP call);
-RcppExport SEXP _slrmle_cpp_fit_summary(SEXP summarySEXP, SEXP sizeSEXP, SEXP designSEXP, SEXP callSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< double >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type call(callSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_summary(summary, size, design, call));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_rows_unchanged
-bool cpp_rows_unchanged(SEXP columns, SEXP summary, double fingerprint);
-RcppExport SEXP _slrmle_cpp_rows_unchanged(SEXP columnsSEXP, SEXP summarySEXP, SEXP fingerprintSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< double >::type fingerprint(fingerprintSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_rows_unchanged(columns, summary, fingerprint));
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_plain(x, y, blank, call));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -185,6 +174,61 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_first_invalid_row(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_normal_loglik
+SEXP cpp_normal_loglik(SEXP fit, SEXP held);
+RcppExport SEXP _slrmle_cpp_normal_loglik(SEXP fitSEXP, SEXP heldSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type held(heldSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_loglik(fit, held));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_normal_excess
+SEXP cpp_normal_excess(SEXP fit, SEXP held);
+RcppExport SEXP _slrmle_cpp_normal_excess(SEXP fitSEXP, SEXP heldSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type held(heldSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_excess(fit, held));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_normal_score
+SEXP cpp_normal_score(SEXP fit, SEXP held);
+RcppExport SEXP _slrmle_cpp_normal_score(SEXP fitSEXP, SEXP heldSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type held(heldSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_score(fit, held));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_normal_information
+SEXP cpp_normal_information(SEXP fit, SEXP held);
+RcppExport SEXP _slrmle_cpp_normal_information(SEXP fitSEXP, SEXP heldSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type held(heldSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_information(fit, held));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_covariance
+SEXP cpp_covariance(SEXP fit, SEXP sigma);
+RcppExport SEXP _slrmle_cpp_covariance(SEXP fitSEXP, SEXP sigmaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sigma(sigmaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_covariance(fit, sigma));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -281,31 +325,30 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_row_values
-SEXP cpp_row_values(SEXP summary, SEXP shape, SEXP columns, SEXP fit_of_row, const std::string& what);
-RcppExport SEXP _slrmle_cpp_row_values(SEXP summarySEXP, SEXP shapeSEXP, SEXP columnsSEXP, SEXP fit_of_rowSEXP, SEXP whatSEXP) {
+SEXP cpp_row_values(SEXP fit, SEXP columns, SEXP fit_of_row, const std::string& what);
+RcppExport SEXP _slrmle_cpp_row_values(SEXP fitSEXP, SEXP columnsSEXP, SEXP fit_of_rowSEXP, SEXP whatSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type fit_of_row(fit_of_rowSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type what(whatSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_row_values(summary, shape, columns, fit_of_row, what));
+    rcpp_result_gen = Rcpp::wrap(cpp_row_values(fit, columns, fit_of_row, what));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_band
-SEXP cpp_band(SEXP summary, SEXP shape, SEXP columns, double quantile, double variance, const arma::vec& added);
-RcppExport SEXP _slrmle_cpp_band(SEXP summarySEXP, SEXP shapeSEXP, SEXP columnsSEXP, SEXP quantileSEXP, SEXP varianceSEXP, SEXP addedSEXP) {
+SEXP cpp_band(SEXP fit, SEXP columns, SEXP fit_of_row, SEXP quantile, SEXP variance, SEXP added);
+RcppExport SEXP _slrmle_cpp_band(SEXP fitSEXP, SEXP columnsSEXP, SEXP fit_of_rowSEXP, SEXP quantileSEXP, SEXP varianceSEXP, SEXP addedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< double >::type quantile(quantileSEXP);
-    Rcpp::traits::input_parameter< double >::type variance(varianceSEXP);
-    Rcpp::traits::input_parameter< const arma::vec& >::type added(addedSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_band(summary, shape, columns, quantile, variance, added));
+    Rcpp::traits::input_parameter< SEXP >::type fit_of_row(fit_of_rowSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type quantile(quantileSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variance(varianceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type added(addedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_band(fit, columns, fit_of_row, quantile, variance, added));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -318,15 +361,20 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_duplicate", (DL_FUNC) &_slrmle_cpp_duplicate, 1},
     {"_slrmle_cpp_refers_to_data_table", (DL_FUNC) &_slrmle_cpp_refers_to_data_table, 2},
     {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 2},
-    {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 5},
-    {"_slrmle_cpp_loglik", (DL_FUNC) &_slrmle_cpp_loglik, 4},
-    {"_slrmle_cpp_fit_columns", (DL_FUNC) &_slrmle_cpp_fit_columns, 4},
+    {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 4},
+    {"_slrmle_cpp_status_names", (DL_FUNC) &_slrmle_cpp_status_names, 0},
+    {"_slrmle_cpp_summary_field", (DL_FUNC) &_slrmle_cpp_summary_field, 2},
+    {"_slrmle_cpp_summarise_rows", (DL_FUNC) &_slrmle_cpp_summarise_rows, 1},
+    {"_slrmle_cpp_new_fit", (DL_FUNC) &_slrmle_cpp_new_fit, 2},
     {"_slrmle_cpp_fit_plain", (DL_FUNC) &_slrmle_cpp_fit_plain, 4},
-    {"_slrmle_cpp_fit_summary", (DL_FUNC) &_slrmle_cpp_fit_summary, 4},
-    {"_slrmle_cpp_rows_unchanged", (DL_FUNC) &_slrmle_cpp_rows_unchanged, 3},
     {"_slrmle_cpp_fingerprint", (DL_FUNC) &_slrmle_cpp_fingerprint, 1},
     {"_slrmle_cpp_summaries_agree", (DL_FUNC) &_slrmle_cpp_summaries_agree, 2},
     {"_slrmle_cpp_first_invalid_row", (DL_FUNC) &_slrmle_cpp_first_invalid_row, 1},
+    {"_slrmle_cpp_normal_loglik", (DL_FUNC) &_slrmle_cpp_normal_loglik, 2},
+    {"_slrmle_cpp_normal_excess", (DL_FUNC) &_slrmle_cpp_normal_excess, 2},
+    {"_slrmle_cpp_normal_score", (DL_FUNC) &_slrmle_cpp_normal_score, 2},
+    {"_slrmle_cpp_normal_information", (DL_FUNC) &_slrmle_cpp_normal_information, 2},
+    {"_slrmle_cpp_covariance", (DL_FUNC) &_slrmle_cpp_covariance, 2},
     {"_slrmle_cpp_direct_grouping", (DL_FUNC) &_slrmle_cpp_direct_grouping, 1},
     {"_slrmle_cpp_number_by_bits", (DL_FUNC) &_slrmle_cpp_number_by_bits, 1},
     {"_slrmle_cpp_fit_of_row", (DL_FUNC) &_slrmle_cpp_fit_of_row, 3},
@@ -335,7 +383,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_summarise_windows", (DL_FUNC) &_slrmle_cpp_summarise_windows, 4},
     {"_slrmle_cpp_first_unordered_row", (DL_FUNC) &_slrmle_cpp_first_unordered_row, 1},
     {"_slrmle_cpp_merge_summaries", (DL_FUNC) &_slrmle_cpp_merge_summaries, 3},
-    {"_slrmle_cpp_row_values", (DL_FUNC) &_slrmle_cpp_row_values, 5},
+    {"_slrmle_cpp_row_values", (DL_FUNC) &_slrmle_cpp_row_values, 4},
     {"_slrmle_cpp_band", (DL_FUNC) &_slrmle_cpp_band, 6},
     {NULL, NULL, 0}
 };

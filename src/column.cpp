@@ -124,6 +124,11 @@ void BlockReader::subtract_offset(Block& block, std::size_t begin) {
   // The weights are read afterwards, so their buffer is free.
   const double* offset =
       read_column(rows_.offset, begin, block.span.count, weight_);
+  Buffer buffer;
+  const double* offset_remainder =
+      read_remainders(rows_.offset, begin, block.span.count, buffer);
+  offset_remainder =
+      offset_remainder != nullptr ? offset_remainder : zero_buffer();
   bool any = false;
   for (std::size_t i = 0; i < block.span.count; ++i) {
     const Split y = block.y(i);
@@ -131,8 +136,9 @@ void BlockReader::subtract_offset(Block& block, std::size_t begin) {
     // Inf - Inf must stay an infinite value, not become a missing one.
     const bool infinite = std::isinf(y.origin) && !std::isnan(offset[i]);
     y_[i] = infinite ? y.origin : rest.origin;
-    y_remainder_[i] =
-        std::isfinite(rest.origin) ? rest.remainder + y.remainder : 0;
+    y_remainder_[i] = std::isfinite(rest.origin)
+                          ? rest.remainder + (y.remainder - offset_remainder[i])
+                          : 0;
     any = any || y_remainder_[i] != 0;
   }
   block.span.y = y_.data();

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -43,15 +44,22 @@ Column as_sequence(SEXP values,
   return {Column::Type::sequence, nullptr, first, step};
 }
 
-arma::uword summary_count(SEXP matrix) {
-  if (TYPEOF(matrix) != REALSXP || length_of(matrix) % kSummarySize != 0) {
-    Rcpp::stop("The fit's summary is damaged. Fit the model again.");
+R_xlen_t position_of(SEXP vector, const char* name) {
+  SEXP names = Rf_getAttrib(vector, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) {
+      return i;
+    }
   }
-  return length_of(matrix) / kSummarySize;
+  return -1;
 }
 
-double* summary_values(SEXP matrix) {
-  return summary_count(matrix) == 0 ? nullptr : REAL(matrix);
+bool flag_of(SEXP flags, const char* name) {
+  const R_xlen_t at = TYPEOF(flags) == LGLSXP ? position_of(flags, name) : -1;
+  if (at < 0) {
+    Rcpp::stop("The fit's design is damaged. Fit the model again.");
+  }
+  return LOGICAL_ELT(flags, at) != 0;
 }
 
 }  // namespace
@@ -61,11 +69,13 @@ std::size_t length_of(SEXP value) {
 }
 
 const void* values_of(SEXP vector) {
-  const void* data = nullptr;
-  Rcpp::unwindProtect([&] {
-    data = DATAPTR_RO(vector);
-    return R_NilValue;
-  });
+  const void* data = DATAPTR_OR_NULL(vector);
+  if (data == nullptr) {
+    Rcpp::unwindProtect([&] {
+      data = DATAPTR_RO(vector);
+      return R_NilValue;
+    });
+  }
   return data;
 }
 
@@ -97,39 +107,55 @@ Column as_column(SEXP values) {
   return {is_integer64 ? Column::Type::integer64 : Column::Type::real, data};
 }
 
+SEXP field(SEXP list, const char* name) {
+  const R_xlen_t at = TYPEOF(list) == VECSXP ? position_of(list, name) : -1;
+  return at < 0 ? R_NilValue : VECTOR_ELT(list, at);
+}
+
+void set_field(SEXP list, const char* name, SEXP value) {
+  const Rcpp::Shield<SEXP> guard(value);
+  const R_xlen_t at = TYPEOF(list) == VECSXP ? position_of(list, name) : -1;
+  if (at < 0) {
+    Rcpp::stop("There is no field called %s.", name);
+  }
+  SET_VECTOR_ELT(list, at, value);
+}
+
 Rows as_rows(SEXP columns) {
-  if (TYPEOF(columns) != VECSXP || Rf_xlength(columns) != 4) {
-    Rcpp::stop("Expected the columns x, y, weights and offset.");
-  }
-  Rows rows{
-      as_column(VECTOR_ELT(columns, 0)), as_column(VECTOR_ELT(columns, 1)),
-      as_column(VECTOR_ELT(columns, 2)), as_column(VECTOR_ELT(columns, 3))};
+  Rows rows;
   bool counted = false;
-  for (R_xlen_t i = 0; i < 4; ++i) {
-    SEXP values = VECTOR_ELT(columns, i);
-    if (values == R_NilValue) {
-      continue;
+  const auto column = [&](const char* name) {
+    SEXP values = field(columns, name);
+    if (values != R_NilValue) {
+      if (counted && length_of(values) != rows.count) {
+        Rcpp::stop("The columns differ in length.");
+      }
+      rows.count = length_of(values);
+      counted = true;
     }
-    if (counted && length_of(values) != rows.count) {
-      Rcpp::stop("The columns differ in length.");
-    }
-    rows.count = length_of(values);
-    counted = true;
-  }
+    return as_column(values);
+  };
+  rows.x = column("x");
+  rows.y = column("y");
+  rows.weight = column("weights");
+  rows.offset = column("offset");
   return rows;
 }
 
-Shape as_shape(SEXP flags) {
-  if (TYPEOF(flags) != LGLSXP || Rf_xlength(flags) != 4) {
-    Rcpp::stop("The fit's design is damaged. Fit the model again.");
-  }
-  const int* flag = LOGICAL_RO(flags);
-  return {flag[0] != 0, flag[1] != 0, flag[2] != 0, flag[3] != 0};
+Shape shape_of(SEXP fit) {
+  SEXP flags = field(field(fit, "design"), "shape");
+  return {flag_of(flags, "intercept"), flag_of(flags, "slope"),
+          flag_of(flags, "whole_x"), flag_of(flags, "whole_y")};
 }
 
-Summaries::Summaries(SEXP matrix)
-    : values_(summary_values(matrix), kSummarySize, summary_count(matrix),
-              /*copy_aux_mem=*/false, /*strict=*/true) {}
+Recycled::Recycled(SEXP values) : size_(length_of(values)) {
+  if (size_ > 0) {
+    if (TYPEOF(values) != REALSXP) {
+      Rcpp::stop("Expected doubles.");
+    }
+    values_ = static_cast<const double*>(values_of(values));
+  }
+}
 
 Summary only_summary(SEXP summary) {
   const Summaries summaries(summary);
@@ -137,6 +163,13 @@ Summary only_summary(SEXP summary) {
     Rcpp::stop("Expected the summary of one fit.");
   }
   return summaries[0];
+}
+
+SEXP constant_strings(const std::vector<const char*>& strings) {
+  const Rcpp::CharacterVector vector(strings.begin(), strings.end());
+  R_PreserveObject(vector);
+  MARK_NOT_MUTABLE(vector);
+  return vector;
 }
 
 SEXP allocate(SEXPTYPE type, std::size_t length) {

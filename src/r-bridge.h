@@ -2,12 +2,12 @@
 #ifndef SLRMLE_R_BRIDGE_H
 #define SLRMLE_R_BRIDGE_H
 
-#include <RcppArmadillo.h>
-
+#include <Rcpp/Lighter>
 #include <cstddef>
+#include <vector>
 
 #include "column.h"
-#include "line.h"
+#include "estimate.h"
 #include "summary.h"
 #include "workers.h"
 
@@ -21,28 +21,80 @@ const void* values_of(SEXP vector);
 // NULL gives an absent column.
 Column as_column(SEXP values);
 
-// From list(x, y, weights, offset), where any may be NULL.
+// The element of a list with exactly this name, or NULL.
+SEXP field(SEXP list, const char* name);
+void set_field(SEXP list, const char* name, SEXP value);
+
+// From a list that may have x, y, weights and offset.
 Rows as_rows(SEXP columns);
 
-// From c(intercept, slope, whole_x, whole_y).
-Shape as_shape(SEXP flags);
+Shape shape_of(SEXP fit);
 
-// R holds summaries as the columns of a matrix of doubles.
-class Summaries {
+// Doubles, recycled as R would. NULL is NaN throughout.
+class Recycled {
  public:
-  explicit Summaries(SEXP matrix);
+  explicit Recycled(SEXP values);
 
-  std::size_t size() const { return values_.n_cols; }
-  Summary* data() { return reinterpret_cast<Summary*>(values_.memptr()); }
-  const Summary& operator[](std::size_t i) const {
-    return *reinterpret_cast<const Summary*>(values_.colptr(i));
+  std::size_t size() const { return size_; }
+  double operator[](std::size_t i) const {
+    return size_ == 0 ? kNaN
+                      : values_[i < size_    ? i
+                                : size_ == 1 ? 0
+                                             : i % size_];
   }
 
  private:
-  arma::mat values_;
+  const double* values_ = nullptr;
+  std::size_t size_;
 };
 
+// R holds these as the columns of a matrix of doubles.
+template <typename Record>
+class Records {
+ public:
+  explicit Records(SEXP matrix) : size_(length_of(matrix) / kFields) {
+    if (TYPEOF(matrix) != REALSXP || length_of(matrix) % kFields != 0) {
+      Rcpp::stop("The fit is damaged. Fit the model again.");
+    }
+    records_ = size_ == 0 ? nullptr : reinterpret_cast<Record*>(REAL(matrix));
+  }
+
+  std::size_t size() const { return size_; }
+  Record* data() const { return records_; }
+  const Record& operator[](std::size_t i) const { return records_[i]; }
+
+  static constexpr std::size_t kFields = sizeof(Record) / sizeof(double);
+
+ private:
+  std::size_t size_;
+  Record* records_;
+};
+
+using Summaries = Records<Summary>;
+
 Summary only_summary(SEXP summary);
+
+// The estimates of one fit or of many: those that it stores, or else those that
+// its summaries imply. Workers may read them.
+class Estimates {
+ public:
+  explicit Estimates(SEXP fit, bool with_loglik = false);
+
+  std::size_t size() const { return summaries_.size(); }
+  Estimate operator[](std::size_t i) const;
+
+  // The estimate of no rows, which is NaN everywhere.
+  Estimate unknown() const;
+
+ private:
+  Summaries summaries_;
+  const StoredEstimate* stored_ = nullptr;
+  Shape shape_;
+  bool with_loglik_;
+};
+
+// Kept for ever: building names anew costs as much as a small fit.
+SEXP constant_strings(const std::vector<const char*>& strings);
 
 // Uninitialised and unprotected. Running out of memory throws.
 SEXP allocate(SEXPTYPE type, std::size_t length);

@@ -10,9 +10,6 @@
 namespace slrmle {
 namespace {
 
-// The layout of a saved fit. Raise it with a migration in R/fit-object.R.
-constexpr int kFormat = 1;
-
 Summary summarise(const Rows& rows) {
   Workers workers(threads_for(rows.count), Rcpp::checkUserInterrupt);
   return summarise_rows(rows, workers);
@@ -57,14 +54,6 @@ bool agree(const Summary& a, const Summary& b) {
                a.weight * y_spread * y_spread);
 }
 
-// Shared by every fit: building names anew costs as much as a small fit.
-SEXP constant_strings(std::initializer_list<const char*> strings) {
-  const Rcpp::CharacterVector vector(strings);
-  R_PreserveObject(vector);
-  MARK_NOT_MUTABLE(vector);
-  return vector;
-}
-
 SEXP named_list(std::initializer_list<SEXP> values, SEXP names) {
   const Rcpp::Shield<SEXP> list(allocate(VECSXP, values.size()));
   R_xlen_t i = 0;
@@ -88,15 +77,15 @@ SEXP as_count(double count) {
              : Rf_ScalarReal(count);
 }
 
-SEXP coefficients_of(const Line& line, const Shape& shape, SEXP names) {
+SEXP coefficients_of(const Estimate& e, const Shape& shape, SEXP names) {
   const std::size_t count = (shape.intercept ? 1 : 0) + (shape.slope ? 1 : 0);
   const Rcpp::Shield<SEXP> coefficients(allocate(REALSXP, count));
   double* value = REAL(coefficients);
   if (shape.intercept) {
-    *value++ = nan_to_na(line.intercept());
+    *value++ = nan_to_na(e.intercept());
   }
   if (shape.slope) {
-    *value = line.has_slope ? nan_to_na(line.slope) : NA_REAL;
+    *value = e.has_slope ? nan_to_na(e.slope) : NA_REAL;
   }
   if (count > 0) {
     Rf_setAttrib(coefficients, R_NamesSymbol, names);
@@ -104,84 +93,74 @@ SEXP coefficients_of(const Line& line, const Shape& shape, SEXP names) {
   return coefficients;
 }
 
-// The one constructor of class "slrmle". `design` begins with the shape and the
-// coefficients' names.
-SEXP new_fit(const Summary& summary, double size, double print, SEXP design,
-             SEXP call, SEXP rows) {
-  static SEXP names = constant_strings(
-      {"coefficients", "sigma2", "rank", "df.residual", "call", "summary",
-       "size", "design", "rows", "fingerprint", "format"});
-  static SEXP class_name = constant_strings({"slrmle"});
-  const Shape shape = as_shape(VECTOR_ELT(design, 0));
-  const Line line = fit_line(summary, shape);
-  const Rcpp::Shield<SEXP> fit(allocate(VECSXP, length_of(names)));
-  R_xlen_t field = 0;
-  const auto append = [&](SEXP value) {
-    return SET_VECTOR_ELT(fit, field++, value);
-  };
-  append(coefficients_of(line, shape, VECTOR_ELT(design, 1)));
-  append(Rf_ScalarReal(nan_to_na(line.sigma2())));
-  append(as_count(line.rank()));
-  append(as_count(line.df()));
-  append(call);
-  std::memcpy(REAL(append(allocate(REALSXP, kSummarySize))), &summary,
-              sizeof summary);
-  append(Rf_ScalarReal(size));
-  append(design);
-  append(rows);
-  append(Rf_ScalarReal(print));
-  append(Rf_ScalarInteger(kFormat));
-  Rf_setAttrib(fit, R_NamesSymbol, names);
-  Rf_setAttrib(fit, R_ClassSymbol, class_name);
-  return fit;
+// Fills in the public fields of a fit that has its design and summary.
+Estimate publish(SEXP fit) {
+  const Estimates estimates(fit);
+  if (estimates.size() != 1) {
+    Rcpp::stop("Expected the summary of one fit.");
+  }
+  const Estimate e = estimates[0];
+  SEXP names = field(field(fit, "design"), "names");
+  set_field(fit, "coefficients", coefficients_of(e, shape_of(fit), names));
+  set_field(fit, "sigma2", Rf_ScalarReal(nan_to_na(e.sigma2)));
+  set_field(fit, "rank", as_count(e.rank()));
+  set_field(fit, "df.residual", as_count(std::max(e.n - e.rank(), 0.0)));
+  return e;
+}
+
+SEXP as_summary(const Summary& summary) {
+  SEXP values = allocate(REALSXP, kSummarySize);
+  std::memcpy(REAL(values), &summary, sizeof summary);
+  return values;
 }
 
 }  // namespace
 }  // namespace slrmle
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_fit_columns(SEXP columns, SEXP design, SEXP call, SEXP rows) {
-  const slrmle::Rows view = slrmle::as_rows(columns);
-  return slrmle::new_fit(
-      slrmle::summarise(view), static_cast<double>(view.count),
-      rows == R_NilValue ? NA_REAL : slrmle::fingerprint(view), design, call,
-      rows);
+SEXP cpp_summarise_rows(SEXP columns) {
+  return slrmle::as_summary(slrmle::summarise(slrmle::as_rows(columns)));
 }
 
-// The fit of two bare numeric vectors. NULL if they are anything else, or if
-// the fit needs a warning or an error: R then takes the general path.
+// The one constructor of class "slrmle": `blank` with the named `fields`, and
+// with the estimates that follow from them.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_fit_plain(SEXP x, SEXP y, SEXP design, SEXP call) {
+SEXP cpp_new_fit(SEXP blank, SEXP fields) {
+  const Rcpp::Shield<SEXP> fit(Rf_shallow_duplicate(blank));
+  SEXP names = Rf_getAttrib(fields, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    slrmle::set_field(fit, CHAR(STRING_ELT(names, i)), VECTOR_ELT(fields, i));
+  }
+  slrmle::publish(fit);
+  return fit;
+}
+
+// The fit of two bare numeric vectors, from a `blank` that has their design.
+// NULL if they are anything else, or if the fit needs a warning or an error: R
+// then takes the general path.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_plain(SEXP x, SEXP y, SEXP blank, SEXP call) {
+  using slrmle::set_field;
   static SEXP frame_names = slrmle::constant_strings({"y", "x"});
-  static SEXP rows_names = slrmle::constant_strings({"frame"});
+  static SEXP kept_names = slrmle::constant_strings({"frame"});
   if (!slrmle::is_bare_numbers(x) || !slrmle::is_bare_numbers(y) ||
       Rf_xlength(x) != Rf_xlength(y)) {
     return R_NilValue;
   }
-  const slrmle::Rows view{
+  const slrmle::Rows rows{
       slrmle::as_column(x), slrmle::as_column(y), {}, {}, slrmle::length_of(x)};
-  const slrmle::Summary summary = slrmle::summarise(view);
-  const slrmle::Line line = fit_line(summary, {true, true, false, false});
-  if (line.status != slrmle::Status::ok || line.rss == 0) {
+  const Rcpp::Shield<SEXP> fit(Rf_shallow_duplicate(blank));
+  set_field(fit, "summary", slrmle::as_summary(slrmle::summarise(rows)));
+  const slrmle::Estimate estimate = slrmle::publish(fit);
+  if (estimate.status != slrmle::Status::ok || estimate.rss == 0) {
     return R_NilValue;
   }
   const Rcpp::Shield<SEXP> frame(slrmle::named_list({y, x}, frame_names));
-  const Rcpp::Shield<SEXP> rows(slrmle::named_list({frame}, rows_names));
-  return slrmle::new_fit(summary, static_cast<double>(view.count),
-                         slrmle::fingerprint(view), design, call, rows);
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP cpp_fit_summary(SEXP summary, double size, SEXP design, SEXP call) {
-  return slrmle::new_fit(slrmle::only_summary(summary), size, NA_REAL, design,
-                         call, R_NilValue);
-}
-
-// [[Rcpp::export(rng = false)]]
-bool cpp_rows_unchanged(SEXP columns, SEXP summary, double fingerprint) {
-  const slrmle::Rows rows = slrmle::as_rows(columns);
-  return slrmle::fingerprint(rows) == fingerprint &&
-         slrmle::agree(slrmle::only_summary(summary), slrmle::summarise(rows));
+  set_field(fit, "kept", slrmle::named_list({frame}, kept_names));
+  set_field(fit, "call", call);
+  set_field(fit, "size", Rf_ScalarReal(static_cast<double>(rows.count)));
+  set_field(fit, "fingerprint", Rf_ScalarReal(slrmle::fingerprint(rows)));
+  return fit;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -1,4 +1,5 @@
 // Bindings that evaluate fitted lines at rows, in centred coordinates.
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -8,41 +9,47 @@
 namespace slrmle {
 namespace {
 
-// Gives each row its line: the only one, or the one that `fit_of_row` numbers.
-class RowLines {
+// Gives each row its fit: the only one, or the one that `fit_of_row` numbers.
+class RowFits {
  public:
-  RowLines(SEXP summary, SEXP shape, SEXP fit_of_row, std::size_t rows) {
-    const Summaries summaries(summary);
+  RowFits(SEXP fit, SEXP fit_of_row, std::size_t rows) {
+    const Estimates estimates(fit);
     const bool grouped = fit_of_row != R_NilValue;
     if (grouped ? TYPEOF(fit_of_row) != INTSXP || length_of(fit_of_row) != rows
-                : summaries.size() != 1) {
+                : estimates.size() != 1) {
       Rcpp::stop("Expected one fit for each row.");
     }
-    fit_of_row_ = grouped ? INTEGER_RO(fit_of_row) : nullptr;
-    const Shape flags = as_shape(shape);
-    lines_.reserve(summaries.size() + 1);
-    lines_.push_back(fit_line(empty_summary(), flags));
-    for (std::size_t i = 0; i < summaries.size(); ++i) {
-      const Line line = fit_line(summaries[i], flags);
-      lines_.push_back(grouped && line.status != Status::ok ? lines_[0] : line);
+    fit_of_row_ =
+        grouped ? static_cast<const int*>(values_of(fit_of_row)) : nullptr;
+    estimates_.reserve(estimates.size() + 1);
+    for (std::size_t i = 0; i < estimates.size(); ++i) {
+      const Estimate e = estimates[i];
+      estimates_.push_back(
+          grouped && e.status != Status::ok ? estimates.unknown() : e);
     }
+    estimates_.push_back(estimates.unknown());
   }
 
-  // An NA or unknown number gives the line of no rows, which is NaN everywhere.
-  const Line& operator[](std::size_t row) const {
-    const auto fit =
-        fit_of_row_ == nullptr ? 1 : static_cast<std::size_t>(fit_of_row_[row]);
-    return lines_[fit < lines_.size() ? fit : 0];
+  // From 0. An NA or unknown number gives the last, which is NaN everywhere.
+  std::size_t number(std::size_t row) const {
+    const std::size_t fit =
+        fit_of_row_ == nullptr ? 0
+                               : static_cast<std::size_t>(fit_of_row_[row]) - 1;
+    return std::min(fit, estimates_.size() - 1);
+  }
+
+  const Estimate& operator[](std::size_t row) const {
+    return estimates_[number(row)];
   }
 
  private:
-  std::vector<Line> lines_;
+  std::vector<Estimate> estimates_;
   const int* fit_of_row_;
 };
 
-// Calls visit(row, line, dx, y less its offset) for every row.
+// Calls visit(row, estimate, dx, y less its offset) for every row.
 template <typename Visit>
-void visit_rows(const Rows& rows, const RowLines& lines, Visit visit) {
+void visit_rows(const Rows& rows, const RowFits& fits, Visit visit) {
   Workers workers(threads_for(rows.count), Rcpp::checkUserInterrupt);
   workers.run_ranges(
       rows.count, kTaskRows, [&](std::size_t begin, std::size_t end) {
@@ -51,21 +58,20 @@ void visit_rows(const Rows& rows, const RowLines& lines, Visit visit) {
           const Block block =
               reader.read(begin, std::min(kBlockRows, end - begin));
           for (std::size_t i = 0; i < block.span.count; ++i) {
-            const Line& line = lines[begin + i];
-            visit(begin + i, line, line.centred(block.x(i)), block.y(i));
+            const Estimate& e = fits[begin + i];
+            visit(begin + i, e, e.centred(block.x(i)), block.y(i));
           }
         }
       });
 }
 
 template <typename Value>
-SEXP map_rows(const Rows& rows, const RowLines& lines, Value value) {
+SEXP map_rows(const Rows& rows, const RowFits& fits, Value value) {
   const Rcpp::Shield<SEXP> result(allocate(REALSXP, rows.count));
   double* out = REAL(result);
-  visit_rows(rows, lines,
-             [=](std::size_t row, const Line& line, double dx, const Split& y) {
-               out[row] = nan_to_na(value(line, dx, y));
-             });
+  visit_rows(rows, fits,
+             [=](std::size_t row, const Estimate& e, double dx,
+                 const Split& y) { out[row] = nan_to_na(value(e, dx, y)); });
   return result;
 }
 
@@ -75,67 +81,83 @@ Rows without_y(Rows rows) {
   return rows;
 }
 
-double prediction(const Line& line, double dx, const Split& minus_offset) {
-  return line.mean(dx) - minus_offset.origin;
+double prediction(const Estimate& e, double dx, const Split& minus_offset) {
+  return e.mean(dx) - minus_offset.origin;
 }
 
 }  // namespace
 }  // namespace slrmle
 
-// One of "fitted", "residual", "centred" (x) or "leverage" (of a unit weight).
+// row_values() in R/infer-rows.R says what `what` may be.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_row_values(SEXP summary, SEXP shape, SEXP columns, SEXP fit_of_row,
+SEXP cpp_row_values(SEXP fit, SEXP columns, SEXP fit_of_row,
                     const std::string& what) {
-  using slrmle::Line;
+  using slrmle::Estimate;
   using slrmle::Split;
   const slrmle::Rows rows = slrmle::as_rows(columns);
-  const slrmle::RowLines lines(summary, shape, fit_of_row, rows.count);
+  const slrmle::RowFits fits(fit, fit_of_row, rows.count);
   if (what == "residual") {
-    return map_rows(rows, lines, [](const Line& l, double dx, const Split& y) {
-      return l.residual(dx, y);
-    });
+    return map_rows(rows, fits,
+                    [](const Estimate& e, double dx, const Split& y) {
+                      return e.residual(dx, y);
+                    });
   }
   if (what == "fitted") {
-    return map_rows(slrmle::without_y(rows), lines,
-                    [](const Line& l, double dx, const Split& y) {
-                      return slrmle::prediction(l, dx, y);
+    return map_rows(slrmle::without_y(rows), fits,
+                    [](const Estimate& e, double dx, const Split& y) {
+                      return slrmle::prediction(e, dx, y);
                     });
   }
   if (what == "leverage") {
-    return map_rows(rows, lines, [](const Line& l, double dx, const Split&) {
-      return l.leverage(dx) + 0 * dx;
+    return map_rows(rows, fits, [](const Estimate& e, double dx, const Split&) {
+      return e.leverage(dx);
+    });
+  }
+  if (what == "intercept_lever") {
+    return map_rows(rows, fits, [](const Estimate& e, double dx, const Split&) {
+      return e.leverage(dx, e.zero());
+    });
+  }
+  if (what == "slope_lever") {
+    return map_rows(rows, fits, [](const Estimate& e, double dx, const Split&) {
+      return e.lever(dx);
     });
   }
   if (what == "centred") {
-    return map_rows(rows, lines,
-                    [](const Line&, double dx, const Split&) { return dx; });
+    return map_rows(rows, fits, [](const Estimate&, double dx, const Split&) {
+      return dx;
+    });
   }
   Rcpp::stop("There is no row value called %s.", what);
 }
 
 // The matrix of prediction, lower and upper limit. The half width is
-// quantile * sqrt(variance * leverage + added), with one `added` or one a row.
+// quantile * sqrt(variance * leverage + added), with `quantile` and `variance`
+// for each fit and `added` for each row, or one for all.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_band(SEXP summary, SEXP shape, SEXP columns, double quantile,
-              double variance, const arma::vec& added) {
+SEXP cpp_band(SEXP fit, SEXP columns, SEXP fit_of_row, SEXP quantile,
+              SEXP variance, SEXP added) {
   const slrmle::Rows rows = slrmle::without_y(slrmle::as_rows(columns));
-  if (added.n_elem != 1 && added.n_elem != rows.count) {
-    Rcpp::stop("Expected one prediction variance, or one for each row.");
-  }
-  const std::size_t stride = added.n_elem == 1 ? 0 : 1;
-  const Rcpp::Shield<SEXP> result(slrmle::allocate_matrix(rows.count, 3));
-  arma::mat band(REAL(result), rows.count, 3, /*copy_aux_mem=*/false,
-                 /*strict=*/true);
-  visit_rows(
-      rows, slrmle::RowLines(summary, shape, R_NilValue, rows.count),
-      [&](std::size_t row, const slrmle::Line& line, double dx,
-          const slrmle::Split& y) {
-        const double mean = slrmle::nan_to_na(slrmle::prediction(line, dx, y));
-        const double half = quantile * std::sqrt(variance * line.leverage(dx) +
-                                                 added[row * stride]);
-        band.at(row, 0) = mean;
-        band.at(row, 1) = std::isnan(mean) ? mean : mean - half;
-        band.at(row, 2) = std::isnan(mean) ? mean : mean + half;
-      });
-  return result;
+  const slrmle::RowFits fits(fit, fit_of_row, rows.count);
+  const slrmle::Recycled quantiles(quantile);
+  const slrmle::Recycled variances(variance);
+  const slrmle::Recycled additions(added);
+  const Rcpp::Shield<SEXP> band(slrmle::allocate_matrix(rows.count, 3));
+  double* const means = REAL(band);
+  double* const lower = means + rows.count;
+  double* const upper = lower + rows.count;
+  visit_rows(rows, fits,
+             [&](std::size_t row, const slrmle::Estimate& e, double dx,
+                 const slrmle::Split& y) {
+               const std::size_t own = fits.number(row);
+               const double mean =
+                   slrmle::nan_to_na(slrmle::prediction(e, dx, y));
+               const double half =
+                   quantiles[own] *
+                   std::sqrt(variances[own] * e.leverage(dx) + additions[row]);
+               means[row] = mean;
+               lower[row] = std::isnan(mean) ? mean : mean - half;
+               upper[row] = std::isnan(mean) ? mean : mean + half;
+             });
+  return band;
 }

@@ -29,7 +29,7 @@ struct RowOf {
   Real weight;
 };
 
-// Saved fits hold these twelve doubles in this order: see kFormat in fit.cpp.
+// Saved fits hold these twelve doubles in this order.
 // Slope and RSS stand in for Sxy and Syy, which cancel on tight fits. Where
 // sxx is 0 the slope is 0 and rss is Syy.
 template <typename Real>

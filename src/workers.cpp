@@ -3,6 +3,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
+#include <sstream>
+#include <string>
 
 #include "simd.h"
 
@@ -18,6 +21,24 @@ struct Stopped : std::exception {};
 constexpr std::chrono::milliseconds kCheckInterval{50};
 
 pid_t threaded_process = 0;
+
+// Linux marks a process that has forked and not gone on to run a new program:
+// see PF_FORKNOEXEC among the flags in proc(5). Elsewhere there is no such
+// file, and the usual runtime, LLVM's, survives a fork.
+bool is_forked_child() {
+  constexpr unsigned kForkedWithoutExec = 0x40;
+  std::string line;
+  std::getline(std::ifstream("/proc/self/stat"), line);
+  // The flags are the seventh field after the program's name.
+  std::istringstream fields(line.substr(line.rfind(')') + 1));
+  std::string skipped;
+  for (int i = 0; i < 6; ++i) {
+    fields >> skipped;
+  }
+  unsigned flags = 0;
+  fields >> flags;
+  return (flags & kForkedWithoutExec) != 0;
+}
 
 }  // namespace
 
@@ -91,6 +112,8 @@ int allowed_threads(int wanted) {
   return getpid() == threaded_process ? std::min(wanted, limit) : 1;
 }
 
-void allow_threads_in_this_process() { threaded_process = getpid(); }
+void allow_threads_in_this_process() {
+  threaded_process = is_forked_child() ? 0 : getpid();
+}
 
 }  // namespace slrmle

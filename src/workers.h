@@ -53,7 +53,8 @@ int default_threads();
 int allowed_threads(int wanted);
 
 // OpenMP's threads do not survive a fork, and a child that waits for them
-// hangs. Only the process that last made this call starts any.
+// hangs. Only the process that last made this call starts any, and not if it is
+// itself a child, which may have inherited another library's threads.
 void allow_threads_in_this_process();
 
 }  // namespace slrmle

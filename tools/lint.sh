@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 air format --check .
+Rscript tools/layers.R
 Rscript -e 'lints <- lintr::lint_dir(); print(lints); quit(status = length(lints) > 0)'
 
 ours=$(ls src/*.cpp | grep -v RcppExports)

@@ -22,7 +22,10 @@ exercise <- function() {
     coef(slrmle_cols(cbind(x, y), x)),
     coef(slrmle_roll(x, y, 3, x)),
     coef(slrmle_roll(long, sqrt(long), 9)),
-    slrmle:::cpp_summarise_sums(matrix(1, 2L, 15L), c(8, 8))
+    vcov(fit),
+    slrmle_score(fit),
+    slrmle_information(fit),
+    dfbetas(fit)
   )
 }
 

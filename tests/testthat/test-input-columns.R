@@ -111,22 +111,60 @@ test_that("values that a class declares missing are dropped", {
   expect_length(residuals(fits[[1L]]), 4L)
 })
 
-test_that("arithmetic that integer64 would get wrong is refused", {
-  skip_if_not_installed("bit64")
-  data <- transform(five, j = bit64::as.integer64(x))
-  for (formula in c(
-    y ~ I(j * 0.5),
-    y ~ exp(j),
-    y ~ I(j + 0.5),
-    y ~ I((j - 1)^0.5)
-  )) {
-    expect_refusal(slrmle(formula, data), "integer64")
-  }
-  for (formula in c(y ~ I((j - 1) / 2), y ~ I(as.numeric(j) * 0.5))) {
-    expect_equal(slope_of(slrmle(formula, data)), 1.6)
-  }
-  expect_equal(
-    predict(slrmle(y ~ I(x * 0.5), five), data$j[5L] + 2L),
-    c("1" = 6.2)
+test_that("a period counts all its parts, in every role", {
+  skip_if_not_installed("lubridate")
+  data <- data.frame(five, g = 1L)
+  data$p <- lubridate::seconds_to_period(40 * five$x)
+  p <- data$p
+  fits <- list(
+    slrmle(y ~ p, data),
+    slrmle(y ~ I(p), data),
+    slrmle(p, five$y),
+    slrmle(y ~ lubridate::period_to_seconds(p), data),
+    slrmle_by(y ~ p, data, "g")[[1L]],
+    slrmle_cols(data["p"], five$y)[[1L]],
+    slrmle_roll(p, five$y, 5)[[5L]]
   )
+  for (fit in fits) {
+    expect_equal(slope_of(fit), 0.02)
+    expect_equal(predict(fit, lubridate::minutes(4)), c("1" = 5.4))
+  }
+  expect_equal(slope_of(slrmle(p ~ y, data)), 32)
+  expect_equal(slope_of(slrmle(y ~ as.numeric(p, "mins"), data)), 1.2)
+  # Their seconds alone are 40, 20, 0, 40, 20.
+  expect_equal(
+    as.double(as.data.frame(slrmle_by(y ~ x, data, "p"))$p),
+    40 * 1:5
+  )
+  fits <- slrmle_roll(five$x, five$y, lubridate::minutes(2), index = p)
+  expect_equal(unname(nobs(fits)), c(1, 2, 3, 3, 3))
+})
+
+test_that("any class means what its as.double() and is.na() say", {
+  registerS3method("as.double", "tenths", function(x, ...) unclass(x) / 10)
+  registerS3method("is.na", "tenths", function(x) unclass(x) < 0)
+  data <- list(
+    x = structure(c(10, 20, 30, 40, -1), class = "tenths"),
+    y = five$y
+  )
+  expect_equal(slope_of(slrmle(y ~ x, data)), 1.1)
+  expect_equal(slope_of(slrmle(y ~ I(x / 2), data)), 2.2)
+  expect_equal(slope_of(slrmle(data$y ~ I(data$x / 2))), 2.2)
+})
+
+test_that("a missing code is missing inside a term too", {
+  skip_if_not_installed("haven")
+  data <- five
+  data$x <- haven::labelled_spss(c(1, 2, 3, 4, 99), na_values = 99)
+  expect_equal(
+    coef(slrmle(y ~ log(x), data)),
+    coef(lm(y ~ log(x), five[1:4, ]))
+  )
+})
+
+test_that("dates as text are told to become dates", {
+  for (form in c("%Y-%m-%d", "%d/%m/%Y", "%d %b %Y", "%Y-%m-%d %H:%M:%S")) {
+    text <- format(new_year + 86400 * 1:5, form)
+    expect_refusal(slrmle(text, five$y), "as.Date\\(\\) or as.POSIXct")
+  }
 })

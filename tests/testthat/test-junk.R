@@ -149,7 +149,7 @@ test_that("junk in any argument works or gets one of the package's errors", {
 })
 
 test_that("a damaged fit is an error, not a crash", {
-  for (field in c("summary", "design", "rows")) {
+  for (field in c("summary", "design", "kept")) {
     for (value in list(NULL, "a", 1:3, list(1))) {
       broken <- structure(
         replace(unclass(fit), field, list(value)),

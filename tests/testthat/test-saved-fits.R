@@ -37,3 +37,23 @@ for (file in list.files(test_path("fixtures"), "^format-", full.names = TRUE)) {
     )
   })
 }
+
+test_that("integer64 keys are read where bit64 is not loaded", {
+  skip_if_not_installed("bit64")
+  skip_if_not_installed("callr")
+  file <- withr::local_tempfile()
+  saveRDS(
+    slrmle_by(y ~ x, transform(five, g = bit64::as.integer64(rep(7, 5L))), "g"),
+    file
+  )
+  for (read in list(function(fits) names(fits), function(fits) {
+    format(as.data.frame(fits)$g)
+  })) {
+    environment(read) <- globalenv()
+    key <- callr::r(args = list(file, read), function(file, read) {
+      loadNamespace("slrmle")
+      read(readRDS(file))
+    })
+    expect_identical(key, "7")
+  }
+})

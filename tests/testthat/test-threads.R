@@ -61,3 +61,14 @@ test_that("an interrupt stops a threaded call and leaves R sound", {
   process$wait(30000)
   expect_identical(process$get_result(), list("stopped", TRUE))
 })
+
+test_that("so does one that loads the package itself, and no other process", {
+  skip_on_os(c("windows", "mac", "solaris"))
+  skip_if_not_installed("callr")
+  counts <- callr::r(function() {
+    options(slrmle.threads = 2L)
+    count <- function() loadNamespace("slrmle")$cpp_threads()
+    c(parallel::mccollect(parallel::mcparallel(count()))[[1L]], count())
+  })
+  expect_identical(counts, c(1L, cpp_threads()))
+})

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "line.h"
+#include "maximum-likelihood.h"
 #include "reduce.h"
 #include "scan.h"
 
@@ -16,7 +16,8 @@ namespace {
 constexpr std::size_t kRows = 600000;
 
 bool is_right(const slrmle::Summary& summary) {
-  const slrmle::Line line = fit_line(summary, {true, true, false, false});
+  const slrmle::Estimate line =
+      maximise_likelihood(summary, {true, true, false, false}, false);
   return std::abs(line.slope / 0.8 - 1) < 1e-13 &&
          std::abs(line.rss / line.weight / 0.72 - 1) < 1e-13;
 }

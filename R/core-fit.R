@@ -1,0 +1,83 @@
+# What a fit stores. Saved fits must open in every later version: see "Saved
+# fits" in CONTRIBUTING.md.
+
+newest_format <- 2L
+
+# summary      the twelve numbers of its rows
+# size         how many rows there were, dropped ones included
+# kept         its rows, as an input has them, or NULL
+# fingerprint  of those rows, to notice a change in place
+#
+# The first four are filled in from the estimates.
+blank_fit <- structure(
+  list(
+    coefficients = NULL,
+    sigma2 = NULL,
+    rank = NULL,
+    df.residual = NULL,
+    call = NULL,
+    summary = NULL,
+    size = NA_real_,
+    design = plain_design,
+    kept = NULL,
+    fingerprint = NA_real_,
+    format = newest_format
+  ),
+  class = "slrmle"
+)
+
+new_fit <- function(summary, design, call, ...) {
+  cpp_new_fit(
+    blank_fit,
+    list(summary = summary, design = design, call = call, ...)
+  )
+}
+
+# `summary` has a column for each fit, and the partition's `keys` a row.
+new_many <- function(summary, design, call, partition, ...) {
+  fits <- list(
+    kind = partition$kind,
+    summary = summary,
+    keys = partition$keys,
+    design = design,
+    call = without_data(call),
+    format = newest_format,
+    ...
+  )
+  class(fits) <- "slrmle_many"
+  fits
+}
+
+# Returns the plain list, whose `$` needs no dispatch, in the newest format.
+open_fit <- function(fit, class = "slrmle", name = "fit") {
+  is_fit <- is.list(fit) && (!is.object(fit) || inherits(fit, class))
+  format <- if (is_fit) .subset2(fit, "format")
+  if (identical(format, newest_format)) {
+    return(unclass(fit))
+  }
+  if (!is_plain_number(format)) {
+    abort_argument(name, paste0("a fit of class \"", class, "\""), fit)
+  }
+  if (format > newest_format) {
+    abort(
+      "format",
+      "This fit was saved in format {format} by a newer version of slrmle. ",
+      "Update the package to open it."
+    )
+  }
+  from_format_1(unclass(fit))
+}
+
+from_format_1 <- function(fit) {
+  names(fit)[names(fit) == "rows"] <- "kept"
+  fit$format <- newest_format
+  fit
+}
+
+open_many <- function(fits) {
+  fits <- open_fit(fits, "slrmle_many", "x")
+  for (name in names(fits$keys)) {
+    check_readable(.subset2(fits$keys, name), name)
+  }
+  fits
+}

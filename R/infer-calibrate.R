@@ -1,0 +1,47 @@
+# Reads a line backwards, by Fieller's method.
+
+# The estimate of x, its limits and the kind of region, for each y.
+calibrate <- function(fit, y, level, weights) {
+  line <- estimates_of(fit)
+  # Both are measured from the rounded centre of x, to which they are added.
+  rows <- rows_at(rep(line$x_centre, length(y)))
+  rows$columns$y <- y
+  at_centre <- function(what) row_values(fit, rows, what, named = FALSE)
+  shift <- at_centre("centred")
+  rise <- at_centre("residual") + line$slope * shift
+  rise[is.infinite(rise)] <- NA
+  quantile <- t_quantile(level, line$df)
+  region <- fieller_region(
+    rise,
+    line$slope,
+    quantile * line$slope_se,
+    quantile * sqrt(line$sigma^2 / weights + line$level_se^2)
+  )
+  places <- c("estimate", "lower", "upper")
+  region[places] <- lapply(region[places], function(dx) {
+    restore(line$x_centre + (dx - shift), predictor_prototype(fit$design))
+  })
+  region
+}
+
+# The dx for which (rise - slope dx)^2 <= level_margin^2 + (slope_margin dx)^2.
+fieller_region <- function(rise, slope, slope_margin, level_margin) {
+  unit <- max(abs(slope), slope_margin)
+  a <- (slope / unit)^2 - (slope_margin / unit)^2
+  b <- (slope / unit) * (rise / unit)
+  discriminant <- (slope_margin / unit * rise / unit)^2 +
+    a * (level_margin / unit)^2
+  # This form of the roots does not cancel, and gives a half line where a is 0.
+  far <- b + ifelse(b < 0, -1, 1) * sqrt(pmax(discriminant, 0))
+  near <- ((rise / unit)^2 - (level_margin / unit)^2) / far
+  near[which(far == 0)] <- 0
+  is_everything <- (a <= 0 & discriminant <= 0) | is.infinite(level_margin)
+  list(
+    estimate = rise / slope,
+    lower = ifelse(is_everything, -Inf, pmin(near, far / a)) + 0,
+    upper = ifelse(is_everything, Inf, pmax(near, far / a)) + 0,
+    region = c("interval", "outside", "everything")[
+      as.integer(ifelse(is_everything, 3L, 1L + (a < 0)))
+    ]
+  )
+}

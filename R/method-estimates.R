@@ -1,0 +1,126 @@
+#' Estimates, variances and likelihood of a fit
+#'
+#' Each of these returns what it returns for [lm()], and needs no rows.
+#' `type = "mle"` replaces the unbiased variance, RSS / (n - 2), with the
+#' maximum likelihood one, RSS / n.
+#'
+#' @param object,fit An `"slrmle"` fit.
+#' @param complete `TRUE` or `FALSE`: whether a slope that could not be
+#'   estimated is kept, as `NA`.
+#' @param type A string: `"unbiased"` or `"mle"`.
+#' @param use.fallback Accepted as for [sigma()], and not used.
+#' @param REML `TRUE` or `FALSE`: whether to give the restricted likelihood.
+#' @param scale A number: a known error variance, or 0 to estimate it.
+#' @param k A number: the penalty for each parameter.
+#' @param ... Not used. An argument here is an error, except in `nobs()` and
+#'   `extractAIC()`, to which other functions pass their own.
+#' @return `coef()`: a named vector. `vcov()`: a matrix. `logLik()`: a
+#'   `"logLik"`, so [AIC()] and [BIC()] work. `extractAIC()`: the number of
+#'   coefficients and the criterion. The others: one number.
+#' @examples
+#' fit <- slrmle(dist ~ speed, cars)
+#' coef(fit)
+#' c(unbiased = sigma(fit), mle = sigma(fit, type = "mle"))
+#' vcov(fit)
+#' BIC(fit)
+#' @name slrmle-estimates
+NULL
+
+#' @rdname slrmle-estimates
+#' @export
+coef.slrmle <- function(object, complete = TRUE, ...) {
+  if (nargs() == 1L) {
+    return(.subset2(object, "coefficients"))
+  }
+  check_no_dots(...)
+  check_flag(complete, "complete")
+  coefficients <- open_fit(object)$coefficients
+  if (complete) coefficients else coefficients[!is.na(coefficients)]
+}
+
+#' @rdname slrmle-estimates
+#' @export
+sigma.slrmle <- function(
+  object,
+  type = c("unbiased", "mle"),
+  use.fallback = TRUE,
+  ...
+) {
+  check_no_dots(...)
+  sigma_of(open_fit(object), type)
+}
+
+sigma_of <- function(fit, type) {
+  if (choose_one(type, c("unbiased", "mle"), "type") == "mle") {
+    return(sqrt(fit$sigma2))
+  }
+  estimate_of(fit, "sigma")
+}
+
+#' @rdname slrmle-estimates
+#' @export
+vcov.slrmle <- function(
+  object,
+  complete = TRUE,
+  type = c("unbiased", "mle"),
+  ...
+) {
+  check_no_dots(...)
+  check_flag(complete, "complete")
+  fit <- open_fit(object)
+  covariance <- covariance_of(fit, sigma_of(fit, type))
+  .vcov.aliased(is.na(fit$coefficients), covariance, complete = complete)
+}
+
+#' @rdname slrmle-estimates
+#' @export
+logLik.slrmle <- function(object, REML = FALSE, ...) {
+  if (nargs() > 1L) {
+    check_no_dots(...)
+    check_flag(REML, "REML")
+  }
+  fit <- open_fit(object)
+  line <- estimates_of(fit, c("loglik", "n", "rank"))
+  value <- if (REML) error_model(fit)$restricted_loglik(fit) else line$loglik
+  n <- as_count(line$n)
+  attributes(value) <- list(
+    nall = n,
+    nobs = if (REML) n - line$rank else n,
+    df = line$rank + 1,
+    class = "logLik"
+  )
+  value
+}
+
+#' @rdname slrmle-estimates
+#' @export
+nobs.slrmle <- function(object, ...) {
+  as_count(summary_field(.subset2(object, "summary"), "n"))
+}
+
+#' @rdname slrmle-estimates
+#' @export
+deviance.slrmle <- function(object, ...) {
+  check_no_dots(...)
+  estimate_of(open_fit(object), "rss")
+}
+
+#' @rdname slrmle-estimates
+#' @export
+df.residual.slrmle <- function(object, ...) {
+  check_no_dots(...)
+  .subset2(object, "df.residual")
+}
+
+information_criterion <- function(rss, n, rank, scale, k) {
+  check_number(scale, "scale", least = 0)
+  check_number(k, "k")
+  (if (scale > 0) rss / scale - n else n * log(rss / n)) + k * rank
+}
+
+#' @rdname slrmle-estimates
+#' @export
+extractAIC.slrmle <- function(fit, scale = 0, k = 2, ...) {
+  line <- estimates_of(open_fit(fit), c("rss", "n", "rank"))
+  c(line$rank, information_criterion(line$rss, line$n, line$rank, scale, k))
+}

@@ -1,0 +1,56 @@
+many_title <- function(fits) {
+  paste0(
+    count_of(summary_count(fits$summary), "line"),
+    " of ",
+    deparse1(fits$design$formula),
+    switch(
+      fits$kind,
+      group = paste(", by", paste(names(fits$keys), collapse = " and ")),
+      column = ", by column",
+      window = ", in rolling windows"
+    )
+  )
+}
+
+#' @rdname slrmle_many
+#' @export
+print.slrmle_many <- function(
+  x,
+  n = 10L,
+  digits = max(3L, getOption("digits") - 3L),
+  ...
+) {
+  check_count(n, "n", least = 0)
+  fits <- open_many(x)
+  count <- length(x)
+  # The first windows are seldom full, so the latest are shown.
+  is_latest <- fits$kind == "window"
+  at <- seq_len(min(n, count)) + if (is_latest) max(0, count - n) else 0
+  table <- as.data.frame(x[at])
+  hidden <- c("loglik", "intercept_se", "statistic")
+  table <- table[
+    !names(table) %in% c(hidden, if (all(table$status == "ok")) "status")
+  ]
+  row.names(table) <- as.integer(at)
+  cat(many_title(fits), "\n", sep = "")
+  if (length(at)) {
+    print(table, digits = as_digits(digits))
+  }
+  if (count > length(at)) {
+    cat(
+      "... and ",
+      count_text(count - length(at)),
+      if (is_latest) " earlier" else " more",
+      ". as.data.frame() gives them all.\n",
+      sep = ""
+    )
+  }
+  statuses <- cpp_status_names()
+  counts <- tabulate(estimate_of(fits, "status"), length(statuses))
+  is_failure <- counts > 0L & statuses != "ok"
+  if (any(is_failure)) {
+    reasons <- paste0(count_text(counts), " (", statuses, ")")[is_failure]
+    cat("Not fitted: ", toString(reasons), "\n", sep = "")
+  }
+  invisible(x)
+}

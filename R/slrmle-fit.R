@@ -1,0 +1,54 @@
+# Fits an input: as one line, or as one for each part of a partition.
+
+# What a fit stores about its rows, safe to keep: copied if they could change in
+# place, and cut loose from the caller if they are not wanted.
+stored_parts <- function(input, call, model) {
+  if (!model) {
+    return(list(
+      design = detached_design(input$design),
+      call = without_data(call)
+    ))
+  }
+  list(
+    design = input$design,
+    call = call,
+    kept = if (input$is_mutable) cpp_duplicate(input$kept) else input$kept,
+    fingerprint = cpp_fingerprint(input$columns)
+  )
+}
+
+fit_one <- function(input, call, model) {
+  parts <- stored_parts(input, call, model)
+  parts$summary <- cpp_summarise_rows(input$columns)
+  parts$size <- as.double(length(input$columns$y))
+  fit <- cpp_new_fit(blank_fit, parts)
+  sigma2 <- .subset2(fit, "sigma2")
+  if (is.na(sigma2) || sigma2 == 0 || anyNA(.subset2(fit, "coefficients"))) {
+    check_values(input)
+    report_degeneracy(fit, allow_empty = !model)
+  }
+  fit
+}
+
+fit_many <- function(input, partition, call, model = FALSE) {
+  parts <- stored_parts(input, call, model)
+  summary <- summarise_columns(input$columns, partition)
+  # A bad weight is a fault of the call, not of one fit. The summaries show
+  # whether there can be one, unless `min_obs` has emptied them.
+  weights <- input$columns["weights"]
+  if (
+    !is.null(weights$weights) &&
+      (partition$kind == "window" ||
+        anyNA(summary_field(summary, "log_weight")))
+  ) {
+    check_values(input, weights)
+  }
+  new_many(
+    summary,
+    parts$design,
+    call,
+    partition,
+    kept = parts$kept,
+    fingerprint = parts$fingerprint
+  )
+}
