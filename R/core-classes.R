@@ -52,9 +52,6 @@ no_numbers <- numeric()
 
 # No values, but the class and the units that give them their meaning.
 prototype_of <- function(values) {
-  if (!is.object(values) && is.numeric(values)) {
-    return(no_numbers)
-  }
   if (inherits(values, c("Date", "POSIXt", "difftime", "units"))) {
     return(unname(values[0L]))
   }
@@ -67,7 +64,17 @@ prototype_of <- function(values) {
   vector(if (is.integer(values)) "double" else typeof(values))
 }
 
-prototypes_of <- function(variables) lapply(variables, prototype_of)
+prototypes_of <- function(variables) {
+  if (is.object(variables)) {
+    variables <- .subset(variables, seq_along(variables))
+  }
+  for (i in seq_along(variables)) {
+    values <- variables[[i]]
+    is_plain <- !is.object(values) && is.numeric(values)
+    variables[[i]] <- if (is_plain) no_numbers else prototype_of(values)
+  }
+  variables
+}
 
 # Gives numbers back the class of the column that they came from.
 restore <- function(values, prototype) {

@@ -2,7 +2,10 @@
 # value is a vector with an element for every fit. src/estimate.h defines the
 # estimates, and src/r-estimates.cpp lists their names.
 
-summary_field <- function(summary, name) cpp_summary_field(summary, name)
+# These two skip Rcpp's wrapper, which costs as much as they do.
+summary_field <- function(summary, name) {
+  .Call(`_slrmle_cpp_summary_field`, summary, name)
+}
 
 summary_count <- function(summary) NCOL(summary)
 
@@ -12,9 +15,9 @@ x_range <- function(fit) {
 
 # With `only_ok`, a fit that could not be made in full is NA throughout.
 estimates_of <- function(fit, names = NULL, only_ok = FALSE) {
-  cpp_statistics(fit, names, only_ok, FALSE)
+  .Call(`_slrmle_cpp_statistics`, fit, names, only_ok, FALSE)
 }
 
-estimate_of <- function(fit, name) cpp_statistics(fit, name, FALSE, FALSE)[[1L]]
+estimate_of <- function(fit, name) estimates_of(fit, name)[[1L]]
 
 status_of <- function(fit) cpp_status_names()[estimate_of(fit, "status")]

@@ -1,6 +1,12 @@
 # Pieces of messages and labels.
 
-label_of <- function(expr) deparse1(expr, backtick = !is.symbol(expr))
+label_of <- function(expr) {
+  if (is.symbol(expr)) {
+    as.character(expr)
+  } else {
+    paste(deparse(expr, 500L, TRUE), collapse = " ")
+  }
+}
 
 ticked <- function(names) paste0("`", names, "`", collapse = ", ")
 

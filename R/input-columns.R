@@ -3,19 +3,14 @@
 
 # These store those very numbers, so they need not be asked.
 stores_numbers <- function(values) {
-  !is.object(values) ||
-    class(values)[1L] %in%
-      c(
-        "Date",
-        "POSIXct",
-        "difftime",
-        "factor",
-        "ordered",
-        "integer64",
-        "ts",
-        "units"
-      )
+  !is.object(values) || all(oldClass(values) %in% plain_classes)
 }
+
+# fmt: skip
+plain_classes <- c(
+  "AsIs", "Date", "POSIXct", "POSIXt", "difftime", "factor", "ordered",
+  "integer64", "poly", "matrix", "array", "ts", "mts", "units"
+)
 
 # The column in a form whose storage the kernel can read.
 as_variable <- function(values, name = "x") {

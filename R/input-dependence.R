@@ -9,110 +9,61 @@ comparisons <- c("<", "<=", ">", ">=", "==", "!=")
 # These return their one argument's values.
 wrappers <- c("(", "I", "offset")
 
+# fmt: skip
 elementwise_functions <- c(
-  wrappers,
-  comparisons,
-  "+",
-  "-",
-  "*",
-  "/",
-  "^",
-  "%%",
-  "%/%",
-  "!",
-  "&",
-  "|",
-  "%in%",
-  "abs",
-  "sign",
-  "sqrt",
-  "exp",
-  "expm1",
-  "log",
-  "log2",
-  "log10",
-  "log1p",
-  "sin",
-  "cos",
-  "tan",
-  "asin",
-  "acos",
-  "atan",
-  "sinh",
-  "cosh",
-  "tanh",
-  "floor",
-  "ceiling",
-  "round",
-  "trunc",
-  "pmin",
-  "pmax",
-  "ifelse",
-  "is.na",
-  "as.numeric",
-  "as.double",
-  "as.integer",
-  "plogis",
-  "qlogis",
-  "pnorm",
-  "qnorm",
-  "asinh",
-  "atanh"
+  wrappers, comparisons, "+", "-", "*", "/", "^", "%%", "%/%", "!", "&", "|",
+  "%in%", "abs", "sign", "sqrt", "exp", "expm1", "log", "log2", "log10",
+  "log1p", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh",
+  "asinh", "atanh", "floor", "ceiling", "round", "trunc", "pmin", "pmax",
+  "ifelse", "is.na", "as.numeric", "as.double", "as.integer", "plogis",
+  "qlogis", "pnorm", "qnorm", "factor"
 )
 
-is_elementwise <- function(expr, values, columns, env) {
-  reads_columns <- function(expr) any(symbols_of(expr) %in% columns)
-  # A factor takes its levels from all the rows, and a difference of times its
-  # unit. That is harmless only while the result keeps them.
-  walk <- function(expr, keeps_class) {
-    if (!is.call(expr)) {
-      value <- if (is.symbol(expr)) values[[as.character(expr)]] else expr
-      is_column <- is.symbol(expr) && as.character(expr) %in% columns
-      return(
-        is.atomic(value) &&
-          stores_numbers(value) &&
-          (is_column || length(value) == 1L)
-      )
-    }
-    if (!reads_columns(expr)) {
-      return(length(without_trace(try_term(expr, values, env))) == 1L)
-    }
-    name <- function_name(expr)
-    is_known <- (name %in%
-      elementwise_functions ||
-      (keeps_class && name == "factor" && length(expr) == 2L)) &&
-      identical(get0(name, env, mode = "function"), get(name, topenv()))
-    is_known &&
-      switch(
-        name,
-        "%in%" = walk(expr[[2L]], TRUE) && !reads_columns(expr[[3L]]),
-        ifelse = is.null(names(expr)) &&
-          reads_columns(expr[[2L]]) &&
-          operands(expr),
-        "-" = operands(expr) &&
-          (keeps_class ||
-            !any(vapply(values[symbols_of(expr)], inherits, NA, "POSIXt"))),
-        as.numeric = operands(expr, "units" %in% names(expr)),
-        operands(expr, keeps_class && name %in% wrappers)
-      )
+# A factor takes its levels from all the rows, and a difference of times its
+# unit. That is harmless only while the result `keeps_class`.
+is_elementwise <- function(expr, values, columns, env, keeps_class = TRUE) {
+  if (!is.call(expr)) {
+    name <- if (is.symbol(expr)) as.character(expr)
+    value <- if (is.symbol(expr)) values[[name]] else expr
+    is_sized <- length(value) == 1L || any(columns == name)
+    return(is_sized && is.atomic(value) && stores_numbers(value))
   }
-  operands <- function(call, keeps_class = FALSE) {
-    for (operand in as.list(call)[-1L]) {
-      if (!walk(operand, keeps_class)) {
-        return(FALSE)
-      }
-    }
-    TRUE
+  name <- if (is.symbol(expr[[1L]])) as.character(expr[[1L]]) else ""
+  is_known <- any(elementwise_functions == name) &&
+    identical(get0(name, env, "function"), get0(name, environment(lm))) &&
+    switch(
+      name,
+      "%in%" = !reads_any(expr[[3L]], columns),
+      ifelse = is.null(names(expr)) && reads_any(expr[[2L]], columns),
+      factor = keeps_class && length(expr) == 2L,
+      "-" = keeps_class ||
+        !any(vapply(values[symbols_of(expr)], inherits, NA, "POSIXt")),
+      TRUE
+    )
+  if (!is_known) {
+    return(
+      !reads_any(expr, columns) &&
+        length(without_trace(try_term(expr, values, env))) == 1L
+    )
   }
-  is.symbol(expr) || walk(expr, TRUE)
+  keeps_class <- (keeps_class && any(wrappers == name)) ||
+    (name == "as.numeric" && any(names(expr) == "units"))
+  for (at in if (name == "%in%") 2L else seq_along(expr)[-1L]) {
+    if (!is_elementwise(expr[[at]], values, columns, env, keeps_class)) {
+      return(FALSE)
+    }
+  }
+  TRUE
 }
+
+reads_any <- function(expr, columns) any(symbols_of(expr) %in% columns)
 
 # The rows most likely to be imputed, clipped or otherwise treated specially.
 telling_rows <- function(columns) {
   size <- NROW(columns[[1L]])
   special <- lapply(columns, function(values) {
     if (NCOL(values) == 1L && (holds_numbers(values) || is.factor(values))) {
-      numbers <- suppressWarnings(as.double(values))
+      numbers <- if (is.object(values)) as.double(values) else values
       c(
         which.min(numbers),
         which.max(numbers),
@@ -120,7 +71,7 @@ telling_rows <- function(columns) {
       )
     }
   })
-  unique(c(size, (size + 1L) %/% 2L, 1L, unlist(special, use.names = FALSE)))
+  unique(c(size, (size + 1L) %/% 2L, unlist(special, use.names = FALSE)))
 }
 
 # The column with its last value moved beyond the others. Times move by years,
@@ -143,18 +94,21 @@ with_far_row <- function(values) {
 
 same_values <- function(a, b) {
   if (
-    is.factor(a) ||
+    is.character(a) ||
+      is.factor(a) ||
       is.factor(b) ||
-      is.character(a) ||
       is_integer64(a) ||
       is_integer64(b)
   ) {
     return(identical(as.character(a), as.character(b)))
   }
-  a <- as.double(in_units_of(a, b, c("a term", "itself")))
+  a <- as.double(
+    if (is.object(a)) in_units_of(a, b, c("a term", "itself")) else a
+  )
   b <- as.double(b)
-  all(is.na(a) == is.na(b)) &&
-    all(a == b | abs(a - b) <= 1e-12 * pmin(abs(a), abs(b)), na.rm = TRUE)
+  identical(a, b) ||
+    (all(is.na(a) == is.na(b)) &&
+      all(a == b | abs(a / b - 1) <= 1e-12, na.rm = TRUE))
 }
 
 # A row must get the same value alone, among a few, and in `together`, the value
@@ -171,8 +125,9 @@ is_row_wise <- function(expr, values, columns, env, together) {
   if (size == 0L || !is.atomic(together) || NROW(together) != size) {
     return(size == 0L)
   }
+  constants <- values[!names(values) %in% columns]
   value_of <- function(table) {
-    as_variable(try_term(expr, replace(values, columns, table), env))
+    as_variable(try_term(expr, c(table, constants), env))
   }
   pick <- function(table, rows) lapply(table, take_rows, rows)
   agrees <- function(value, rows) {

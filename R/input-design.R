@@ -52,29 +52,37 @@ describe_terms <- function(design, read, exprs, scope) {
   exprs <- exprs[names(read)]
   design["offset"] <- list(exprs[["(offset)"]])
   right <- c(design$predictors, design$offsets)
-  columns_of <- function(at) unique(unlist(lapply(read[at], `[[`, "columns")))
-  inputs <- scope$values[names(scope$values) %in% columns_of(right)]
+  used <- c(1L, right)
+  columns <- character()
+  is_input <- logical(length(scope$values))
+  for (at in seq_along(read)) {
+    term <- read[[at]]
+    is_right <- any(right == at)
+    is_input <- is_input | (is_right & names(scope$values) %in% term$columns)
+    columns <- c(columns, if (at == 1L || is_right) term$columns)
+    # A term that reads no column, as 1:10, stands for positions.
+    is_position <- (at == 1L || is_right) && length(term$columns) == 0L
+    if (is_position || term$is_pooled) {
+      label <- label_of(exprs[[at]])
+      design$pooled <- c(design$pooled, label)
+      is_unstable <- is_right && (is_position || is.null(term$replay))
+      design$unstable <- c(design$unstable, label[is_unstable])
+    }
+  }
+  inputs <- scope$values[is_input]
   design$inputs <- prototypes_of(inputs)
   # as.numeric(f) depends on the levels that f was declared with.
-  for (name in names(inputs)[vapply(inputs, is.factor, NA)]) {
-    if (name %in% symbols_of(Filter(is.call, exprs))) {
+  for (name in names(inputs)) {
+    if (
+      is.factor(inputs[[name]]) && name %in% symbols_of(Filter(is.call, exprs))
+    ) {
       design$inputs[[name]] <- inputs[[name]][0L]
     }
   }
-  used <- c(1L, right)
-  constants <- setdiff(symbols_of(exprs[used]), columns_of(used))
-  if (length(constants)) {
-    design$constants <- scope$values[names(scope$values) %in% constants]
-  }
-  for (at in seq_along(read)) {
-    term <- read[[at]]
-    # A term that reads no column, as 1:10, stands for positions.
-    is_position <- at %in% used && length(term$columns) == 0L
-    label <- if (is_position || term$is_pooled) label_of(exprs[[at]])
-    design$pooled <- c(design$pooled, label)
-    if (at %in% right && (is_position || is.null(term$replay))) {
-      design$unstable <- c(design$unstable, label)
-    }
+  is_other <- !names(scope$values) %in% columns
+  if (any(is_other)) {
+    is_constant <- is_other & names(scope$values) %in% symbols_of(exprs[used])
+    design$constants <- c(design$constants, scope$values[is_constant])
   }
   design
 }

@@ -12,9 +12,9 @@ function_name <- function(call) {
 # Unlike all.vars(), this leaves out the x of d$x.
 symbols_of <- function(expr) {
   if (is.list(expr)) {
-    return(unique(unlist(lapply(expr, symbols_of), use.names = FALSE)))
+    expr <- as.call(c(quote(list), expr))
   }
-  if (!is.call(expr) || !any(all.names(expr) %in% c("$", "@", "::"))) {
+  if (!is.call(expr) || !any(c("$", "@", "::") %in% all.names(expr))) {
     return(all.vars(expr))
   }
   switch(
@@ -22,7 +22,7 @@ symbols_of <- function(expr) {
     "$" = ,
     "@" = symbols_of(expr[[2L]]),
     "::" = character(),
-    symbols_of(as.list(expr)[-1L])
+    unique(as.character(unlist(lapply(as.list(expr)[-1L], symbols_of))))
   )
 }
 
@@ -38,7 +38,11 @@ find_symbols <- function(exprs, data, env) {
   columns <- if (is.list(data)) names(data)
   found <- list()
   for (name in symbols_of(exprs)) {
-    value <- if (name %in% columns) .subset2(data, name) else get0(name, env)
+    value <- if (any(columns == name, na.rm = TRUE)) {
+      .subset2(data, name)
+    } else {
+      get0(name, env)
+    }
     if (!is.function(value)) {
       check_readable(value, name)
       found[[name]] <- value
@@ -49,11 +53,12 @@ find_symbols <- function(exprs, data, env) {
 
 # `values` is a list that masks `env`.
 evaluate <- function(expr, values, env) {
-  is_classed <- function(value) is.object(value) || is.list(value)
-  read <- if (is.call(expr) && !is_extraction(expr)) {
-    .subset(values, names(values) %in% all.vars(expr))
+  has_classes <- FALSE
+  read <- if (is.call(expr)) .subset(values, names(values) %in% all.vars(expr))
+  for (value in read) {
+    has_classes <- has_classes || is.object(value) || is.list(value)
   }
-  if (!any(vapply(read, is_classed, NA))) {
+  if (!has_classes || is_extraction(expr)) {
     return(eval(expr, values, env))
   }
   mask <- list2env(

@@ -85,7 +85,7 @@ shortcut_input <- function(formula, data, extras, keys) {
   weights <- extras$weights
   is_bare <- is.symbol(response) &&
     is.symbol(predictor) &&
-    sum(lengths(extras)) == is.symbol(weights) &&
+    sum(lengths(extras)) == length(weights) &&
     inherits(data, "data.frame")
   if (!is_bare) {
     return(NULL)
@@ -100,11 +100,14 @@ shortcut_input <- function(formula, data, extras, keys) {
     return(NULL)
   }
   if (!is.null(weights)) {
-    frame[["(weights)"]] <- explaining(eval(
-      weights,
-      data,
-      environment(formula)
-    ))
+    env <- environment(formula)
+    if (
+      is.call(weights) &&
+        !is_elementwise(weights, unclass(data), names(data), env)
+    ) {
+      return(NULL)
+    }
+    frame[["(weights)"]] <- explaining(evaluate(weights, data, env))
     frame <- as_frame(frame)
   }
   design <- plain_design

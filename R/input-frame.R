@@ -10,32 +10,45 @@ frame_input <- function(formula, data, extras, action, keys = NULL) {
   check_one_term(terms)
   exprs <- as.list(attr(terms, "variables"))[-1L]
   names(exprs) <- vapply(exprs, label_of, "")
-  variables <- seq_along(exprs)
   exprs <- c(exprs, as_frame_extras(extras[names(extras) != "subset"]))
   scope <- new_scope(c(exprs, extras$subset), data, environment(formula), keys)
-  response <- if (is.null(keys)) evaluate_in(exprs[[1L]], scope)
-  scope$size <- if (is.data.frame(data)) nrow(data) else NROW(response)
-  read <- lapply(exprs[-1L], read_term, scope)
-  read <- c(
-    setNames(list(read_term(exprs[[1L]], scope, response)), names(exprs)[1L]),
-    read
+  # Without a table, the response says how long a column is.
+  response <- if (is.null(scope$own)) evaluate_in(exprs[[1L]], scope)
+  scope$size <- if (is.null(scope$own)) {
+    NROW(response)
+  } else {
+    .row_names_info(data, 2L)
+  }
+  read <- list()
+  frame <- list()
+  replays <- attr(terms, "variables")
+  for (at in seq_along(exprs)) {
+    name <- names(exprs)[at]
+    term <- read_term(exprs[[at]], scope, if (at == 1L) response)
+    is_variable <- at < length(replays)
+    if (is_variable || !is.null(term$value)) {
+      check_is_column(term$value, exprs[at], scope)
+      read[[name]] <- term
+      frame[[name]] <- term$value
+    }
+    if (is_variable && !is.null(term$replay)) {
+      replays[[at + 1L]] <- term$replay
+    }
+  }
+  kept <- list(
+    frame = as_frame(frame),
+    names = frame_names(frame[[1L]], scope, data),
+    keys = keys
   )
-  is_absent <- vapply(read, function(term) is.null(term$value), NA)
-  read <- read[!is_absent | seq_along(read) %in% variables]
-  kept <- list(frame = term_frame(read, exprs, scope), keys = keys)
-  kept$names <- frame_names(kept$frame[[1L]], data)
   if (!is.null(keys)) {
     check_same_rows(kept$frame[[1L]], data, c(names(exprs)[1L], "data"))
   }
-  replays <- Map(
-    function(term, expr) term$replay %||% expr,
-    read[variables],
-    exprs[variables]
-  )
-  attr(terms, "predvars") <- as.call(c(quote(list), unname(replays)))
+  attr(terms, "predvars") <- replays
   attr(terms, "dataClasses") <- vapply(kept$frame, .MFclass, "")
   offsets <- c(attr(terms, "offset"), which(names(read) == "(offset)"))
-  kept$frame <- with_one_scale(kept$frame, c(1L, offsets))
+  if (length(offsets)) {
+    kept$frame <- with_one_scale(kept$frame, c(1L, offsets))
+  }
   subset <- if (!is.null(extras$subset)) {
     read_subset(extras$subset, scope, kept$names)
   }
@@ -67,7 +80,7 @@ new_scope <- function(exprs, data, env, keys) {
     data = if (is.list(data)) .subset(data, seq_along(data)),
     env = env,
     values = find_symbols(exprs, data, env),
-    own = if (is.data.frame(data)) names(data),
+    own = if (is.data.frame(data)) c(character(), names(data)),
     groups = if (!is.null(keys)) {
       function() groups <<- groups %||% rows_by_group(keys)
     },
@@ -75,32 +88,25 @@ new_scope <- function(exprs, data, env, keys) {
   )
 }
 
-term_frame <- function(read, exprs, scope) {
-  frame <- lapply(read, `[[`, "value")
-  for (i in seq_along(frame)) {
-    values <- frame[[i]]
-    if (
-      is.null(values) || !(is.atomic(values) || is.atomic(as_variable(values)))
-    ) {
-      blame_column(exprs[[names(frame)[i]]], scope)
-      abort_argument(argument_names(frame)[i], "a vector of numbers", values)
-    }
+check_is_column <- function(values, expr, scope) {
+  if (
+    is.null(values) || !(is.atomic(values) || is.atomic(as_variable(values)))
+  ) {
+    blame_column(expr[[1L]], scope)
+    abort_argument(argument_names(expr), "a vector of numbers", values)
   }
-  as_frame(frame)
 }
 
-frame_names <- function(response, data) {
-  if (!is.data.frame(data)) {
+frame_names <- function(response, scope, data) {
+  if (is.null(scope$own)) {
     return(if (is.matrix(response)) rownames(response) else names(response))
   }
-  if (nrow(data) == NROW(response)) .row_names_info(data, 0L)
+  if (scope$size == NROW(response)) .row_names_info(data, 0L)
 }
 
 # The response and its offsets are subtracted, so they need one unit.
 with_one_scale <- function(frame, places) {
-  if (length(places) > 1L) {
-    places <- places[vapply(frame[places], has_unit, NA)]
-  }
+  places <- places[vapply(frame[places], has_unit, NA)]
   for (at in places[-1L]) {
     names <- argument_names(frame)[c(at, places[1L])]
     frame[[at]] <- in_units_of(frame[[at]], frame[[places[1L]]], names)

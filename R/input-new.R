@@ -20,23 +20,23 @@ new_input <- function(design, kept, is_mutable) {
 
 # Variables that pair up row by row, each as the numbers that it means.
 as_frame <- function(variables) {
-  if (any(vapply(variables, is.object, NA))) {
-    check_same_times(Filter(is_series, variables))
-    names <- argument_names(variables)
-    for (i in seq_along(variables)) {
-      values <- as_variable(variables[[i]], names[i])
-      if (inherits(values, "zoo")) {
-        values <- zoo::coredata(values)
-      }
-      variables[[i]] <- values
-    }
+  is_odd <- FALSE
+  for (values in variables) {
+    is_odd <- is_odd || !stores_numbers(values) || inherits(values, "ts")
   }
+  if (is_odd) {
+    check_same_times(Filter(is_series, variables))
+    variables <- Map(as_plain_variable, variables, argument_names(variables))
+  }
+  size <- NROW(variables[[1L]])
   for (i in seq_along(variables)[-1L]) {
-    check_same_rows(
-      variables[[i]],
-      variables[[1L]],
-      argument_names(variables)[c(i, 1L)]
-    )
+    if (NROW(variables[[i]]) != size) {
+      check_same_rows(
+        variables[[i]],
+        variables[[1L]],
+        argument_names(variables)[c(i, 1L)]
+      )
+    }
   }
   weights <- variables[["(weights)"]]
   if (is.logical(weights) && !all(is.na(weights))) {
@@ -46,6 +46,11 @@ as_frame <- function(variables) {
     check_numbers(weights, "weights")
   }
   variables
+}
+
+as_plain_variable <- function(values, name) {
+  values <- as_variable(values, name)
+  if (inherits(values, "zoo")) zoo::coredata(values) else values
 }
 
 check_same_rows <- function(x, y, names) {
@@ -74,7 +79,12 @@ joined_variables <- function(frame, places, operator) {
 }
 
 frame_columns <- function(frame, design) {
-  x <- joined_variables(frame, design$predictors, "*")
+  at <- design$predictors
+  x <- if (length(at) == 1L) {
+    .subset2(frame, at)
+  } else {
+    joined_variables(frame, at, "*")
+  }
   list(
     x = if (is.null(design$coding)) x else encode(x, design$coding),
     y = .subset2(frame, 1L),

@@ -4,21 +4,22 @@
 
 # list(value, columns, is_pooled, replay): see new_design() and replay_of().
 read_term <- function(expr, scope, value = NULL) {
+  term <- list(value = value, columns = NULL, is_pooled = FALSE, replay = expr)
   if (is.symbol(expr)) {
-    value <- value %||% evaluate_in(expr, scope)
-    return(list(
-      value = value,
-      columns = as.character(expr),
-      is_pooled = FALSE,
-      replay = expr
-    ))
+    term$columns <- as.character(expr)
+    term["value"] <- list(
+      scope$values[[term$columns]] %||% evaluate_in(expr, scope)
+    )
+    return(term)
   }
   values <- scope$values[names(scope$values) %in% symbols_of(expr)]
   is_own <- names(values) %in% scope$own
+  is_column <- is_own
   # In a table of one row, a constant cannot be told from a column by its size.
-  is_full <- vapply(values, NROW, 0) == scope$size &
-    (scope$size != 1L | is.null(scope$own))
-  columns <- names(values)[is_own | is_full]
+  if (!all(is_own) && (scope$size != 1L || is.null(scope$own))) {
+    is_column <- is_own | vapply(values, NROW, 0) == scope$size
+  }
+  columns <- names(values)[is_column]
   env <- scope$env
   is_known <- length(columns) == 0L ||
     is_elementwise(expr, values, columns, env)
@@ -26,33 +27,29 @@ read_term <- function(expr, scope, value = NULL) {
   if (!is_grouped) {
     value <- value %||% evaluate_in(expr, scope)
   }
-  term <- list(
-    value = value,
-    columns = columns,
-    is_pooled = FALSE,
-    replay = expr
-  )
+  term[c("value", "columns")] <- list(value, columns)
   if (is_known) {
     return(term)
   }
   if (length(columns) > 1L && !all(columns %in% scope$own)) {
-    term$columns <- without_trace(without_lookups(
+    columns <- without_trace(without_lookups(
       expr,
       values,
       columns,
       scope,
       value
     ))
+    term$columns <- columns
   }
   if (is_grouped) {
-    term$value <- evaluate_by_group(expr, values, term$columns, scope)
+    term$value <- evaluate_by_group(expr, values, columns, scope)
   }
   without_trace({
     together <- as_variable(term$value)
-    if (!is_row_wise(expr, values, term$columns, env, together)) {
+    if (!is_row_wise(expr, values, columns, env, together)) {
       term$is_pooled <- TRUE
       term["replay"] <- list(
-        if (!is_grouped) replay_of(expr, value, values, term$columns, env)
+        if (!is_grouped) replay_of(expr, value, values, columns, env)
       )
     }
   })

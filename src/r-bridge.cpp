@@ -46,8 +46,11 @@ Column as_sequence(SEXP values,
 
 R_xlen_t position_of(SEXP vector, const char* name) {
   SEXP names = Rf_getAttrib(vector, R_NamesSymbol);
-  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
-    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) {
+  const R_xlen_t count = Rf_xlength(names);
+  const SEXP* strings = count > 0 ? STRING_PTR_RO(names) : nullptr;
+  for (R_xlen_t i = 0; i < count; ++i) {
+    const char* own = CHAR(strings[i]);
+    if (own[0] == name[0] && std::strcmp(own, name) == 0) {
       return i;
     }
   }
