@@ -46,8 +46,11 @@ laid_out <- function(ticks, side, is_named, title_line) {
   }
   cex <- 0.7 * cex
   for (i in which(widths(ticks$labels) > room)) {
+    # Names often differ only at one end, so the middle goes.
     label <- ticks$labels[i]
-    cuts <- paste0(substring(label, 1L, seq_len(min(80L, nchar(label)))), "...")
+    ends <- seq_len(min(40L, nchar(label) %/% 2L + 1L))
+    tails <- substring(label, nchar(label) - ends + 1L)
+    cuts <- paste0(substring(label, 1L, ends), "...", tails)
     ticks$labels[i] <- cuts[max(1L, which(widths(cuts) <= room))]
   }
   c(ticks, las = 2L, cex = cex)

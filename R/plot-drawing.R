@@ -91,12 +91,6 @@ draw_contours <- function(x, y, z, levels) {
   )
 }
 
-# Each label goes on the side of its point that faces the middle.
-draw_labels <- function(x, y, text) {
-  side <- ifelse(x > mean(graphics::par("usr")[1:2]), 2L, 4L)
-  graphics::text(x, y, text, pos = side, offset = 0.35, cex = 0.75)
-}
-
 draw_key <- function(corner, labels, fills) {
   graphics::legend(
     corner,

@@ -211,7 +211,7 @@ test_that("what a scene holds reaches the device", {
   layers <- linearity_scene(ours, 0.95)$layers
   calls <- drawn(plot(fit, "linearity"))
   expect_true(has_drawn(calls, "C_plotXY", layers$trend$x, layers$trend$y))
-  expect_true(has_drawn(calls, "C_text", layers$labels$x, layers$labels$y))
+  expect_identical(calls$C_text[[2L]], names(extreme))
   bars <- independence_scene(ours, 0.95)$layers$bars
   expect_equal(drawn(plot(fit, "independence"))$C_segments[[4L]], bars$upper)
 })
@@ -251,4 +251,18 @@ test_that("tick labels stay clear of the axis title", {
     expect_lt(max(strwidth(ticks$labels, "inches", ticks$cex)), room)
   }
   expect_identical(laid_out(list(at = 1, labels = "5"), 2L, FALSE, 3)$las, 1L)
+})
+
+test_that("labels stand beside their points, and apart", {
+  withr::local_pdf(NULL)
+  plot(0:1, 0:1)
+  places <- label_places(
+    c(0.9, 0.91, 0.1),
+    c(0.9, 0.9, 0.9),
+    rep("name", 3L),
+    1
+  )
+  expect_equal(places$y, 0.9 - c(0, places$height, 0))
+  expect_identical(sign(places$x - c(0.9, 0.91, 0.1)), c(-1, -1, 1))
+  expect_lt(max(abs(places$x - c(0.9, 0.91, 0.1))), places$width[1L])
 })

@@ -124,7 +124,7 @@ test_that("an expression sees one group's rows at a time", {
   )
   for (option in options) {
     singles <- lapply(split(mtcars, mtcars$cyl), function(rows) {
-      do.call(lm, c(option, list(data = rows)))
+      do.call(slrmle, c(option, list(data = rows)))
     })
     expect_lines(
       do.call(slrmle_by, c(option, list(data = mtcars, by = "cyl"))),
