@@ -25,8 +25,12 @@ cpp_refers_to_data_table <- function(call, env) {
     .Call(`_slrmle_cpp_refers_to_data_table`, call, env)
 }
 
-cpp_summarise_sums <- function(sums, loss) {
-    .Call(`_slrmle_cpp_summarise_sums`, sums, loss)
+cpp_summarise_sums <- function(sums, pivots, loss) {
+    .Call(`_slrmle_cpp_summarise_sums`, sums, pivots, loss)
+}
+
+cpp_place_summaries <- function(summary, x) {
+    .Call(`_slrmle_cpp_place_summaries`, summary, x)
 }
 
 cpp_statistics <- function(fit, names, only_ok, as_matrix) {

@@ -158,6 +158,7 @@ augment.slrmle <- function(
   check_level(conf.level, "conf.level")
   fit <- open_fit(x)
   if (!is.null(newdata)) {
+    newdata <- collected_newdata(newdata)
     columns <- table_columns(newdata, "newdata")
     added <- prediction_columns(x, newdata, se_fit, interval, conf.level)
     added <- augment_new_rows(fit, newdata, added)

@@ -1,82 +1,71 @@
-# Translates comparisons and logic: see lazy-terms.R.
+# Translates comparisons: see lazy-terms.R.
 
-as_text <- function(expr, source) {
-  if (!reads_columns(expr, source)) {
-    text <- as.character(constant_of(expr, source))
-    return(if (is.na(text)) text else source$engine$string(text))
+# R reads text that is compared with a date or a time as one.
+read_like <- function(node, other, plan) {
+  read <- switch(kind_of(other$example), Date = as.Date, POSIXct = as.POSIXct)
+  if (is.null(read) || !is.character(node$constant)) {
+    return(node)
   }
-  if (!is.symbol(expr)) {
-    untranslatable("only a bare column can be compared with text")
-  }
-  source$engine$text(source$symbols[[as.character(expr)]])
+  constant_node(explaining(read(node$constant)), plan)
 }
 
-# A comparison's two sides, as text or as numbers on one scale.
-as_operands <- function(left, right, source, is_ordered) {
-  kinds <- c(kind_in(left, source), kind_in(right, source))
-  is_text <- kinds == "text or factor"
-  if (all(is_text) && !is_ordered) {
-    return(list(as_text(left, source), as_text(right, source)))
+sql_comparison <- function(operator, left, right, plan) {
+  sides <- list(read_like(left, right, plan), read_like(right, left, plan))
+  if (all(vapply(sides, is_text_node, NA))) {
+    if (!operator %in% c("=", "<>")) {
+      untranslatable("it does not order text as R does")
+    }
+  } else {
+    sides <- on_one_scale(sides, plan)
+    is_small <- function(node) {
+      !is.null(node$constant) && isTRUE(abs(as.double(node$constant)) < 2^53)
+    }
+    if (
+      needs_rests(sides) && !suppressWarnings(any(vapply(sides, is_small, NA)))
+    ) {
+      sides <- list(whole_sum(sides, "-", plan), constant_node(0, plan))
+    }
+    sides <- lapply(sides, without_nan, plan)
   }
-  scales <- setdiff(kinds, c("numeric", "logical"))
-  if (any(is_text) || length(scales) > 1L || "difftime" %in% kinds) {
-    untranslatable("it compares ", kinds[1L], " with ", kinds[2L])
-  }
-  exact <- integer_difference(left, right, source)
-  if (!is.null(exact)) {
-    return(list(source$engine$comparable(exact), source$engine$number(0)))
-  }
-  lapply(lapply(list(left, right), as_number, source), source$engine$comparable)
+  template <- paste("{a}", operator, "{b}")
+  sql_condition(plan, template, a = sides[[1L]], b = sides[[2L]])
 }
 
 # Unlike SQL's IN, R's %in% is never NA.
-as_membership <- function(expr, source) {
-  if (reads_columns(expr[[3L]], source)) {
+membership_node <- function(expr, table, scope) {
+  plan <- scope$plan
+  if (reads_columns(table, scope)) {
     untranslatable("`%in%` needs constants on its right")
   }
-  values <- constant_of(expr[[3L]], source, several = TRUE)
-  known <- unique(values[!is.na(values)])
-  is_missing <- as_condition(call("is.na", expr[[2L]]), source)
-  found <- op("&", is_missing, op("!", is_missing))
-  if (length(known)) {
-    sides <- lapply(seq_along(known), function(i) {
-      as_operands(expr[[2L]], known[i], source, FALSE)
-    })
-    tests <- lapply(sides, function(pair) op("==", pair[[1L]], pair[[2L]]))
-    found <- op("&", op("!", is_missing), any_of_tests(tests))
+  node <- translate(expr, scope)
+  values <- unique(constants_of(table, scope))
+  known <- values[!is.na(values)]
+  kinds <- sub("logical", "numeric", c(kind_of(node$example), kind_of(values)))
+  if (length(known) && kinds[1L] != kinds[2L]) {
+    untranslatable("it looks for ", kinds[1L], " among ", kinds[2L])
   }
-  if (anyNA(values)) op("|", is_missing, found) else found
-}
-
-# A balanced tree, since engines limit the depth of an expression.
-any_of_tests <- function(tests) {
-  if (length(tests) == 1L) {
-    return(tests[[1L]])
+  # match() tells NaN from NA, which only a bare column still does.
+  tells_nan <- anyNA(values) && !node$is_known
+  if (tells_nan && !is.symbol(expr)) {
+    untranslatable("it cannot tell NA from NaN; use is.na()")
   }
-  half <- seq_len(length(tests) %/% 2L)
-  op("|", any_of_tests(tests[half]), any_of_tests(tests[-half]))
-}
-
-as_condition <- function(expr, source) {
-  if (is_transparent(expr)) {
-    return(as_condition(expr[[2L]], source))
+  node <- as_step(node, plan)
+  is_nan <- if (is.double(values) && !is.object(values)) {
+    is.nan(values)
+  } else {
+    FALSE
   }
-  if (!reads_columns(expr, source) || !is_condition(expr, source)) {
-    return(is_nonzero(as_number(expr, source), source$engine))
-  }
-  if (is.symbol(expr)) {
-    return(source$symbols[[as.character(expr)]])
-  }
-  name <- function_name(expr)
-  arguments <- unname(as.list(expr)[-1L])
-  operands <- switch(
-    name,
-    "%in%" = return(as_membership(expr, source)),
-    "&" = ,
-    "|" = ,
-    "!" = lapply(arguments, as_condition, source),
-    is.na = as_operands(expr[[2L]], expr[[2L]], source, FALSE)[1L],
-    as_operands(expr[[2L]], expr[[3L]], source, !name %in% c("==", "!="))
+  tests <- c(
+    list(constant_node(FALSE, plan)),
+    lapply(seq_along(known), function(i) {
+      sql_comparison("=", node, constant_node(known[i], plan), plan)
+    }),
+    if (any(is.na(values) & !is_nan)) {
+      list(sql_condition(plan, "{a} IS NULL", a = node))
+    },
+    if (any(is_nan) && tells_nan) {
+      list(sql_condition(plan, "{a} = {nan}", a = node))
+    }
   )
-  do.call(op, c(name, operands), quote = TRUE)
+  sql_condition(plan, "COALESCE({a}, FALSE)", a = sql_joined(plan, tests, "OR"))
 }

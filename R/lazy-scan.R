@@ -1,202 +1,194 @@
-# Has the engine sum each fit's rows about a provisional line, as src/moments.h
-# describes, and again about a better one until the sums are settled.
+# Has the engine sum each fit's rows about a provisional line, and again about a
+# better one until the sums are settled.
 #
-# The summaries come from the last scan alone. Earlier ones only choose the
-# pivot, so a table that changes cannot give a mixture.
+# The summaries come from the last pass alone. Earlier ones only choose how it
+# is made, so a table that changes cannot give a mixture.
 
-sum_names <- c(
-  "pivot_x",
-  "pivot_y",
-  "pivot_slope",
-  "n",
-  "weight",
-  "log_weight",
-  "x_min",
-  "x_max",
-  "dx",
-  "r",
-  "dx_dx",
-  "dx_r",
-  "r_r",
-  "y_size",
-  "least_weight"
-)
+most_passes <- 8L
 
-pivot_names <- sum_names[1:3]
+# A sum whose error is at most this many roundings is as good as compensated.
+few_roundings <- 128
 
-most_queries <- 5L
+# Of a double's 16 digits, roundings and cancellation together may take this
+# factor, which leaves more than 12.
+affordable_loss <- 1024
 
-sampled_rows <- 1000L
-
-read_sums <- function(table, input) {
-  defaults <- list(weight = table$n, log_weight = 0, least_weight = 1)
-  size <- nrow(table)
-  sums <- vapply(
-    sum_names,
-    function(name) {
-      rep_len(as.double(table[[name]] %||% defaults[[name]]), size)
-    },
-    numeric(size)
+# The grid of each sum, given bounds on the sums of the weights and of the two
+# squares: see split_sum().
+grids_for <- function(bounds, headroom) {
+  roots <- lapply(bounds, function(bound) sqrt(pmin(bound * headroom, 1e300)))
+  list(
+    grid_weight = roots$weight^2,
+    grid_dx = roots$weight * roots$dx_dx,
+    grid_r = roots$weight * roots$r_r,
+    grid_dx_dx = roots$dx_dx^2,
+    grid_dx_r = roots$dx_dx * roots$r_r,
+    grid_r_r = roots$r_r^2
   )
-  sums <- matrix(
-    sums,
-    size,
-    length(sum_names),
-    dimnames = list(NULL, sum_names)
-  )
-  sums[is.na(sums[, "n"]), "n"] <- 0
-  # A plain sum of n terms is good to about sqrt(n) roundings, and what is left
-  # of twelve digits may go to cancellation.
-  roundings <- if (input$engine$compensated) {
-    rep(4, size)
-  } else {
-    sqrt(sums[, "n"] + 16)
-  }
-  loss <- pmax(8, 1e-12 / (.Machine$double.eps * roundings))
-  remainders <- remainder_ranges(table)
-  # Integers that differ must not pass for a constant x.
-  is_hidden <- which(
-    sums[, "x_min"] == sums[, "x_max"] & remainders$x_min < remainders$x_max
-  )
-  sums[is_hidden, "x_max"] <- sums[is_hidden, "x_max"] + 2048
-  c(
-    cpp_summarise_sums(as.data.frame(sums), loss),
+}
+
+bounded_sums <- c("weight", "dx_dx", "r_r")
+
+# The widest grid, as a multiple of the sum, that leaves n rows few roundings.
+# Beyond 1e8 rows no grid can promise that, and a close one is the best.
+widest_grid <- function(n) pmax(64, few_roundings / (.Machine$double.eps * n^2))
+
+# Whether each fit's grids suited its sums, and the roundings that they allowed.
+judge_grids <- function(sums, pivot) {
+  n <- sums$n
+  judged <- lapply(intersect(bounded_sums, sums$split), function(name) {
+    ratio <- pivot[[paste0("grid_", name)]] / sums[[name]]
+    is_moot <- !is.finite(ratio) | !(sums[[name]] < 1e290)
+    is_exact <- ratio >= 4 & ratio <= widest_grid(n)
+    roundings <- ifelse(is_exact, pmin(n, n^2 * .Machine$double.eps * ratio), n)
     list(
-      sums = sums,
-      size = sum(as.double(table$size)),
-      keys = table[startsWith(names(table), "key_")],
-      has_remainders = c(
-        whole_x = any(
-          unlist(remainders[c("x_min", "x_max")]) != 0,
-          na.rm = TRUE
-        ),
-        whole_y = any(
-          unlist(remainders[c("y_min", "y_max")]) != 0,
-          na.rm = TRUE
-        )
-      )
+      is_fine = is_moot | is_exact | n <= few_roundings,
+      roundings = ifelse(is_moot, 0, roundings)
     )
+  })
+  list(
+    is_fine = Reduce(`&`, lapply(judged, `[[`, "is_fine"), TRUE),
+    roundings = Reduce(pmax, lapply(judged, `[[`, "roundings"), 4)
   )
 }
 
-remainder_ranges <- function(table) {
-  names <- c("x_min", "x_max", "y_min", "y_max")
-  lapply(setNames(nm = names), function(name) {
-    table[[paste0("rest_", name)]] %||% 0
+# The first rows usually put the pivot close enough to settle the first pass.
+first_pass <- function(columns, engine) {
+  numbers <- lapply(columns, function(values) {
+    suppressWarnings(as.double(values))
   })
-}
-
-as_literals <- function(pivot, input) {
-  lapply(replace(pivot, !is.finite(pivot), 0), input$engine$number)
-}
-
-# The means of the first rows are usually close enough to settle the first scan.
-sampled_pivot <- function(rows) {
-  means <- lapply(as_symbols(c(x_mean = "x", y_mean = "y")), function(column) {
-    call("mean", column, na.rm = TRUE)
-  })
-  means <- fetch(verb("summarise", utils::head(rows, sampled_rows), means))
-  c(as.double(means$x_mean), as.double(means$y_mean), 0)
-}
-
-settled_scan <- function(input, progress) {
-  untested <- untested_rows(input)
-  scan <- if (!is.null(untested)) {
-    scan_rows(untested, input, progress, finite_only = TRUE)
+  size <- length(numbers$y)
+  or <- function(values, fallback) {
+    if (length(values)) values else rep(fallback, size)
   }
-  scan %||% scan_rows(lazy_rows(input), input, progress)
-}
-
-is_all_finite <- function(sums) {
-  all(is.finite(sums[sums[, "n"] > 0, ])) && !any(is.nan(sums[, "r_r"]))
-}
-
-# With `finite_only`, gives up and returns NULL at the first sign of NaN or Inf.
-scan_rows <- function(rows, input, progress, finite_only = FALSE) {
-  progress("sampling the first rows")
-  pivot <- sampled_pivot(rows)
-  if (finite_only && !all(is.finite(pivot))) {
-    return(NULL)
+  x <- or(numbers$x, 0)
+  y <- numbers$y - or(numbers$offset, 0)
+  w <- or(numbers$weights, 1)
+  is_used <- is.finite(x + y + w) & w > 0
+  pivot <- sampled_pivot(x[is_used], y[is_used])
+  if (!engine$compensated) {
+    dx <- x[is_used] - pivot$x
+    r <- y[is_used] - pivot$y - pivot$slope * dx
+    w <- w[is_used]
+    means <- lapply(list(weight = w, dx_dx = w * dx^2, r_r = w * r^2), mean)
+    pivot <- c(pivot, grids_for(means, 2^30))
   }
-  is_grouped <- length(input$by) > 0L
-  for (query in seq_len(most_queries)) {
+  list(
+    pivot = finite_or_zero(pivot),
+    careful = any(is.nan(x), is.nan(y), is.nan(numbers$weights)),
+    wide = any(abs(c(x, numbers$y)) >= 2^53, na.rm = TRUE)
+  )
+}
+
+# A slope from a few sorted rows can be wild, so only a convincing one is used.
+sampled_pivot <- function(x, y) {
+  dx <- x - mean(x)
+  dy <- y - mean(y)
+  is_tight <- isTRUE(sum(dx * dy)^2 > 0.9 * sum(dx^2) * sum(dy^2))
+  list(
+    x = mean(x),
+    y = mean(y),
+    slope = if (is_tight) sum(dx * dy) / sum(dx^2) else 0
+  )
+}
+
+finite_or_zero <- function(columns) {
+  lapply(columns, function(values) replace(values, !is.finite(values), 0))
+}
+
+# A group may hold only rows outside the subset, and sparklyr gives a row of NA
+# in place of none.
+seen_groups <- function(found) {
+  if (is.null(found[["id"]])) {
+    return(found)
+  }
+  is_seen <- !is.na(found$id) & as.double(found[["size"]] %||% 1) > 0
+  vctrs::vec_slice(found, is_seen)
+}
+
+# The engine's result as doubles, with each sum's two parts added.
+read_sums <- function(found) {
+  is_sum <- !grepl("^(key_|digits_|id$)", names(found))
+  sums <- lapply(.subset(found, is_sum), as.double)
+  split <- sub("low_", "", grep("^low_", names(sums), value = TRUE))
+  sums[split] <- Map(`+`, sums[split], sums[paste0("low_", split)])
+  defaults <- list(
+    weight = sums$n,
+    log_weight = 0,
+    least_weight = 1,
+    y_size = 0
+  )
+  defaults[paste0("rest_", c("x_min", "x_max", "y_min", "y_max"))] <- 0
+  c(sums, defaults[!names(defaults) %in% names(sums)], list(split = split))
+}
+
+# The pivot that each row of the result was summed about.
+pivots_used <- function(found, pass) {
+  at <- match(found[["id"]] %||% rep(NA, nrow(found)), pass$own$id)
+  Map(
+    function(common, name) ifelse(is.na(at), common, pass$own[[name]][at]),
+    pass$pivot,
+    names(pass$pivot)
+  )
+}
+
+# The pass that should follow this one, or NULL if its summaries are final.
+next_pass <- function(pass, found, sums, pivot, judged, may_be_wide) {
+  has_rows <- sums$n > 0
+  following <- pass
+  # The squares of a residual below 1e-150 may have been lost.
+  is_doubtful <- !is.finite(sums$dx_dx + sums$r_r + sums$weight) |
+    sums$r_r < 1e-250
+  following$careful <- pass$careful || any(is_doubtful[has_rows])
+  reach <- list(x = c(-sums$x_min, sums$x_max), y = sums$y_size)[may_be_wide]
+  following$wide <- pass$wide || any(unlist(reach) >= 2^53, na.rm = TRUE)
+  is_open <- has_rows & !judged$is_final
+  if (any(is_open)) {
+    own <- judged$pivot
+    if (length(sums$split)) {
+      headroom <- sqrt(4 * widest_grid(sums$n)) * (sums$n > few_roundings)
+      own <- c(own, grids_for(judged$bounds, headroom))
+    }
+    own <- finite_or_zero(own)
+    own <- Map(
+      function(new, old) ifelse(is_open, new, old),
+      own,
+      pivot[names(own)]
+    )
+    if (is.null(found[["id"]])) {
+      following$pivot <- own
+    } else {
+      has_own <- (is_open | found$id %in% pass$own$id) & !duplicated(found$id)
+      # Small groups will have no residuals at all about their own lines.
+      following$careful <- TRUE
+      following$own <- lapply(c(list(id = found$id), own), `[`, has_own)
+    }
+  }
+  if (any(is_open) || !identical(following, pass)) following
+}
+
+settled_sums <- function(model, source, pass, progress) {
+  for (count in seq_len(most_passes)) {
+    query <- sums_query(model, source, pass)
     progress(
-      if (query == 1L) "scanning the table" else paste("refining, pass", query)
+      if (count == 1L) "scanning the table" else paste("refining, pass", count)
     )
-    depth <- if (is_grouped) query - 1L else 0L
-    # One group's outlier must not spoil the others' first pivots.
-    if (depth > 0L) {
-      pivot <- c(0, 0, 0)
-    }
-    scan <- read_sums(
-      fetch(group_sums(rows, input, as_literals(pivot, input), depth)),
-      input
-    )
-    if (finite_only && !is_all_finite(scan$sums)) {
-      return(NULL)
-    }
-    may_overflow <- is_grouped &&
-      depth == 0L &&
-      max(abs(pivot), 0, na.rm = TRUE) > 1e100
-    if (all(scan$settled) && !may_overflow) {
-      return(scan)
-    }
-    if (!is_grouped) {
-      pivot <- scan$pivot[1L, ]
+    found <- seen_groups(as.data.frame(fetch(source, query$sql)))
+    sums <- read_sums(found)
+    pivot <- pivots_used(found, pass)
+    grids <- judge_grids(sums, pivot)
+    loss <- pmax(8, affordable_loss / grids$roundings)
+    judged <- cpp_summarise_sums(sums, pivot, rep_len(loss, nrow(found)))
+    judged$is_final <- judged$is_settled & (grids$is_fine | !judged$is_valid)
+    pass <- next_pass(pass, found, sums, pivot, judged, query$may_be_wide)
+    if (is.null(pass)) {
+      return(list(found = found, sums = sums, summary = judged$summary))
     }
   }
   abort(
     "query",
     "The sums did not settle in ",
-    most_queries,
-    " queries. The table ",
-    "is probably changing: fit a snapshot of it."
+    most_passes,
+    " queries. The table is probably changing: fit a snapshot of it."
   )
-}
-
-# Doubles skip integers above 2^53. These are the bare columns that reach so
-# far, whose remainders the next scan must carry.
-wide_columns <- function(input, scan) {
-  sums <- scan$sums[scan$sums[, "n"] > 0, , drop = FALSE]
-  is_wide <- function(names) any(abs(sums[, names]) >= 2^53, na.rm = TRUE)
-  wide <- c(x = is_wide(c("x_min", "x_max")), y = is_wide("y_size"))
-  names(wide)[wide & lengths(input$bare) > 0L]
-}
-
-# Shows one line that each step overwrites. NULL clears it.
-progress_line <- function() {
-  start <- Sys.time()
-  function(step) {
-    if (isTRUE(getOption("slrmle.progress", interactive()))) {
-      seconds <- round(as.double(Sys.time() - start, units = "secs"))
-      text <- if (is.null(step)) {
-        ""
-      } else {
-        paste0("slrmle: ", step, " (", seconds, " s so far)")
-      }
-      message(
-        "\r",
-        format(text, width = 60L),
-        if (is.null(step)) "\r",
-        appendLF = FALSE
-      )
-    }
-  }
-}
-
-# The summaries of a lazy input, with their keys, size and final design.
-scan_lazy <- function(input) {
-  progress <- progress_line()
-  on.exit(progress(NULL))
-  scan <- settled_scan(input, progress)
-  input$wide <- wide_columns(input, scan)
-  if (length(input$wide)) {
-    scan <- settled_scan(input, progress)
-    input$design <- with_whole_columns(input$design, scan$has_remainders)
-  }
-  least <- min(scan$sums[, "least_weight"], 1, na.rm = TRUE)
-  if (least < 0 || any(scan$sums[, "weight"] == Inf, na.rm = TRUE)) {
-    abort_weight(if (least < 0) least else Inf, "a row")
-  }
-  c(scan, list(design = input$design))
 }

@@ -1,189 +1,170 @@
-# Translates a term into an engine's arithmetic, with R's results at the edges:
-# where R gives NaN the engine gives NULL, and where R gives Inf so does it.
+# Translates a term into a node of SQL that has R's value in every row: see
+# lazy-sql.R and lazy-columns.R. NULL stands for NA, and may stand for NaN.
 #
-# `source` holds the engine, the table's zero-row prototype, the symbols under
-# which its columns were selected, and the formula's environment.
+# A scope holds the source, the plan and the formula's environment.
 
 untranslatable <- function(...) {
   stop(errorCondition(paste0(...), class = "slrmle_untranslatable"))
 }
 
-translate_term <- function(expr, source, translate = as_number) {
-  tryCatch(translate(expr, source), slrmle_untranslatable = function(cause) {
-    abort(
-      "term",
-      "The term `",
-      label_of(expr),
-      "` cannot be computed in the ",
-      "engine: ",
-      conditionMessage(cause),
-      ". Make it a column first, with ",
-      "dplyr::mutate()."
-    )
-  })
-}
-
-reads_columns <- function(expr, source) {
-  any(symbols_of(expr) %in% names(source$symbols))
-}
-
-# R itself says what kind of value an expression has, from no rows.
-kind_in <- function(expr, source) {
-  value <- tryCatch(
-    suppressWarnings(eval(expr, source$prototype, source$env)),
-    error = function(error) untranslatable(conditionMessage(error))
-  )
-  kind_of(value)
-}
-
-constant_of <- function(expr, source, several = FALSE) {
-  value <- as_variable(explaining(eval(expr, source$env)))
-  if (!is.atomic(value) || (length(value) != 1L && !several)) {
-    untranslatable("`", label_of(expr), "` is neither a column nor one value")
-  }
-  value
-}
-
-number_literal <- function(value, engine) {
-  if (!holds_numbers(value)) {
-    untranslatable(quoted(value), " is not a number")
-  }
-  if (is.na(value)) {
-    return(when(op("<", engine$number(1), engine$number(0)), engine$number(0)))
-  }
-  engine$number(as.double(value))
-}
-
-column_number <- function(name, source) {
-  engine <- source$engine
-  symbol <- source$symbols[[name]]
-  prototype <- source$prototype[[name]]
-  switch(
-    kind_of(prototype),
-    numeric = engine$known(engine$double(symbol)),
-    POSIXct = engine$seconds(symbol),
-    Date = engine$days(symbol),
-    untranslatable("`", name, "` is ", kind_of(prototype), ", not numbers")
+abort_translation <- function(expr, cause) {
+  abort(
+    c("translation", "term"),
+    "The term `{label_of(expr)}` cannot be computed in the engine: {cause}. ",
+    "Make it a column first, with dplyr::mutate()."
   )
 }
 
-is_transparent <- function(expr) {
-  is.call(expr) && length(expr) == 2L && function_name(expr) %in% wrappers
-}
-
-# The symbol of the numeric column that `expr` is, or NULL.
-bare_column <- function(expr, source) {
-  if (is_transparent(expr)) {
-    return(bare_column(expr[[2L]], source))
-  }
-  if (
-    is.symbol(expr) &&
-      reads_columns(expr, source) &&
-      kind_in(expr, source) == "numeric"
-  ) {
-    source$symbols[[as.character(expr)]]
-  }
-}
-
-# left - right without rounding, where both are integers that could exceed 2^53:
-# two integer columns, or a column and a large constant. NULL for anything else.
-integer_difference <- function(left, right, source) {
-  engine <- source$engine
-  parts <- lapply(list(left, right), function(expr) {
-    column <- bare_column(expr, source)
-    if (!is.null(column)) {
-      prototype <- source$prototype[[symbols_of(expr)]]
-      list(
-        value = as_number(expr, source),
-        rest = remainder_of(column, engine),
-        votes = is.integer(prototype) || inherits(prototype, "integer64")
-      )
-    } else if (
-      !reads_columns(expr, source) && kind_in(expr, source) == "numeric"
-    ) {
-      value <- constant_of(expr, source)
-      rounded <- suppressWarnings(as.double(value))
-      if (isTRUE(abs(rounded) >= 2^53 && abs(rounded) < 2^63)) {
-        rest <- if (is.object(value)) {
-          as.double(value - bit64::as.integer64(rounded))
-        } else {
-          0
-        }
-        list(
-          value = engine$number(rounded),
-          rest = engine$number(rest),
-          votes = 2L
-        )
-      }
-    }
+translate_term <- function(expr, scope) {
+  tryCatch(translate(expr, scope), slrmle_untranslatable = function(cause) {
+    abort_translation(expr, conditionMessage(cause))
   })
-  if (all(lengths(parts) > 0L) && parts[[1L]]$votes + parts[[2L]]$votes >= 2L) {
-    apart <- function(name) op("-", parts[[1L]][[name]], parts[[2L]][[name]])
-    op("+", apart("value"), apart("rest"))
-  }
 }
 
-is_condition <- function(expr, source) {
-  if (is.symbol(expr)) {
-    return(is.logical(source$prototype[[as.character(expr)]]))
-  }
-  function_name(expr) %in% c(comparisons, "&", "|", "!", "is.na", "%in%")
+reads_columns <- function(expr, scope) {
+  any(symbols_of(expr) %in% names(scope$source$alias))
 }
 
-as_number <- function(expr, source) {
-  engine <- source$engine
-  if (!reads_columns(expr, source)) {
-    return(number_literal(constant_of(expr, source), engine))
-  }
-  if (is_transparent(expr)) {
-    return(as_number(expr[[2L]], source))
-  }
-  if (is_condition(expr, source)) {
-    test <- as_condition(expr, source)
-    return(when(test, engine$number(1), op("!", test), engine$number(0)))
+translate <- function(expr, scope) {
+  if (!reads_columns(expr, scope)) {
+    return(constant_node(one_constant(expr, scope), scope$plan))
   }
   if (is.symbol(expr)) {
-    return(column_number(as.character(expr), source))
+    return(column_node(as.character(expr), scope$source, scope$plan))
   }
-  translate_arithmetic(expr, source)
-}
-
-translate_arithmetic <- function(expr, source) {
   name <- function_name(expr)
-  rule <- arithmetic_rules(source$engine)[[name]]
-  definition <- if (nzchar(name)) get0(name, source$env, mode = "function")
-  is_redefined <- is.symbol(expr[[1L]]) &&
-    !is.primitive(definition) &&
-    !isNamespace(environment(definition) %||% emptyenv())
-  if (is.null(rule) || is_redefined) {
-    untranslatable(
-      "`",
-      label_of(expr[[1L]]),
-      "` is not a supported row-wise function"
-    )
-  }
+  rule <- rule_for(expr, scope$env)
   arguments <- tryCatch(
     as.list(match.call(rule, expr))[-1L],
     error = function(error) {
       untranslatable("`", name, "` has an unsupported argument")
     }
   )
-  # R picks the units of a time difference from the data.
-  kinds <- vapply(arguments, kind_in, "", source)
-  if (
-    sum(kinds %in% c("POSIXct", "difftime")) > 0L &&
-      sum(kinds != "numeric") > 1L
-  ) {
-    untranslatable(
-      "a difference of times has no fixed unit; use as.numeric() on each"
+  if (name == "%in%") {
+    return(membership_node(arguments$x, arguments$table, scope))
+  }
+  apply_rule(name, lapply(arguments, translate, scope), scope$plan)
+}
+
+is_redefined <- function(call, env) {
+  definition <- if (is.symbol(call[[1L]])) {
+    get0(function_name(call), env, mode = "function")
+  }
+  !is.null(definition) &&
+    !is.primitive(definition) &&
+    !isNamespace(environment(definition))
+}
+
+rule_for <- function(call, env) {
+  rule <- term_rules[[function_name(call)]]
+  if (is.null(rule) || is_redefined(call, env)) {
+    untranslatable("it has no function like `", label_of(call[[1L]]), "`")
+  }
+  rule
+}
+
+apply_rule <- function(name, nodes, plan) {
+  do.call(term_rules[[name]], c(nodes, .plan = plan))
+}
+
+constants_of <- function(expr, scope) {
+  values <- as_variable(explaining(eval(expr, scope$env)))
+  if (is.factor(values)) as.character(values) else values
+}
+
+one_constant <- function(expr, scope) {
+  value <- constants_of(expr, scope)
+  if (!is.atomic(value) || length(value) != 1L) {
+    untranslatable("`", label_of(expr), "` is neither a column nor one value")
+  }
+  value
+}
+
+constant_node <- function(value, plan) {
+  engine <- plan$engine
+  known_classes <- c("Date", "POSIXct", "POSIXt", "IDate", "integer64", "AsIs")
+  is_plain <- is.character(value) || holds_numbers(value)
+  if (!is_plain || !all(oldClass(value) %in% known_classes)) {
+    untranslatable("it has no values of class \"", class(value)[1L], "\"")
+  }
+  node <- if (is.logical(value)) {
+    value_node(
+      sql_atom(if (is.na(value)) "CAST(NULL AS BOOLEAN)" else paste(value)),
+      TRUE
     )
+  } else if (is.character(value)) {
+    null <- paste0("CAST(NULL AS ", engine$text, ")")
+    value_node(sql_atom(if (is.na(value)) null else engine$string(value)), "")
+  } else {
+    number_node(value, engine)
   }
-  exact <- if (name == "-" && length(arguments) == 2L) {
-    integer_difference(arguments[[1L]], arguments[[2L]], source)
+  node$is_known <- TRUE
+  node$constant <- value
+  node
+}
+
+number_node <- function(value, engine) {
+  rounded <- suppressWarnings(as.double(value))
+  is_wide <- inherits(value, "integer64")
+  rest <- if (isTRUE(is_wide && abs(rounded) >= 2^53)) {
+    # Rounding may reach 2^63, which is no integer64, but half of it is.
+    half <- bit64::as.integer64(rounded / 2)
+    double_literal(as.double(value - half - half), engine)
+  } else if (is.finite(rounded) && rounded == round(rounded)) {
+    no_rest
   }
-  if (!is.null(exact)) {
-    return(exact)
+  example <- switch(
+    kind_of(value),
+    Date = .Date(1),
+    POSIXct = .POSIXct(1),
+    if (is.integer(value)) 1L else 1
+  )
+  node <- double_literal(if (is.nan(rounded)) NA else rounded, engine)
+  value_node(node, example, TRUE, rest)
+}
+
+is_text_node <- function(node) is.character(node$example)
+
+as_number_node <- function(node, plan) {
+  if (is_text_node(node)) {
+    untranslatable("it computes with text")
   }
-  numbers <- lapply(arguments, as_number, source)
-  source$engine$known(do.call(rule, numbers, quote = TRUE))
+  if (!is.logical(node$example)) {
+    return(node)
+  }
+  number <- compose(plan, "CAST(CAST({a} AS INTEGER) AS {double})", a = node)
+  value_node(number, 1L, TRUE, no_rest)
+}
+
+# With NULL in place of NaN, so that a comparison is NULL where R's is NA.
+without_nan <- function(node, plan) {
+  if (node$is_known) {
+    return(node)
+  }
+  known <- compose(plan, "CASE WHEN {a} <> {nan} THEN {a} END", a = node)
+  value_node(known, node$example, TRUE, node$rest)
+}
+
+sql_condition <- function(plan, template, ...) {
+  value_node(compose(plan, template, ...), TRUE, TRUE)
+}
+
+as_condition_node <- function(node, plan) {
+  if (is.logical(node$example)) {
+    return(node)
+  }
+  sql_condition(
+    plan,
+    "{a} <> 0",
+    a = without_nan(as_number_node(node, plan), plan)
+  )
+}
+
+presence_node <- function(node, plan, may_be_nan = !node$is_known) {
+  template <- if (may_be_nan) {
+    "COALESCE({a} <> {nan}, FALSE)"
+  } else {
+    "{a} IS NOT NULL"
+  }
+  sql_condition(plan, template, a = node)
 }

@@ -33,6 +33,7 @@ predict.slrmle_many <- function(
     return(row_values(fits, rows_of(fits), "fitted"))
   }
   by <- names(fits$keys)
+  newdata <- collected_newdata(newdata, c(by, names(fits$design$inputs)))
   if (!is.data.frame(newdata) || !all(by %in% names(newdata))) {
     expected <- paste("a data frame with the key", ticked(by))
     abort_argument("newdata", expected, newdata)

@@ -1,41 +1,71 @@
 #' Fit a database table or an Arrow dataset
 #'
-#' [slrmle()] and [slrmle_by()] take a dbplyr table in DuckDB, SQLite,
-#' PostgreSQL (through RPostgres) or Spark, or an Arrow dataset. The engine
-#' scans the rows, and only sums reach R. The result is an ordinary fit without
-#' rows, and holds no connection.
+#' [slrmle()] and [slrmle_by()] take a lazy table as `data`, and give the fit of
+#' the collected table without holding its rows. The result is an ordinary fit
+#' without rows, and holds no connection. Nothing is written, so read-only
+#' access is enough.
 #'
-#' @section Terms:
-#' The formula, `weights`, `offset` and `subset` may use numeric, logical, Date
-#' and timestamp columns, constants, and
-#' `+ - * / ^ < <= > >= == != & | ! %in%`, `abs`, `sqrt`, `exp`, `log`, `log2`,
-#' `log10`, `sin`, `cos`, `tan`, `floor`, `ceiling`, `pmin`, `pmax`, `ifelse`,
-#' `is.na` and `as.numeric`. A text column may be a two-level predictor, or be
-#' tested with `==`, `!=` and `%in%`. Anything else is an error that names the
-#' term: compute it first with `dplyr::mutate()`.
+#' | table | route |
+#' |---|---|
+#' | an Arrow dataset, table, query or reader | streams |
+#' | dbplyr, on SQLite or any other DBI connection | streams |
+#' | dbplyr, on PostgreSQL (RPostgres) | sums in the engine, or else streams |
+#' | dbplyr, on DuckDB or Spark | sums in the engine |
+#' | duckplyr, when too large to load | sums in DuckDB |
+#' | dtplyr | is collected |
 #'
-#' `NULL` and `NaN` are missing, and `log(0)` and `1 / 0` are infinite, as in R.
-#' Timestamps are read to the microsecond. Integers above 2^53 stay exact as
-#' bare columns, in differences and in comparisons, and are rounded in other
-#' terms. Text in a numeric column of SQLite is an error. A single-precision
-#' column counts as the number that it stores. The engine decides which keys are
-#' equal.
+#' A connection may belong to a pool. On every route:
 #'
-#' @section Scans:
-#' The engine sums the rows about the means of the first thousand. Where
-#' cancellation would leave fewer than about twelve digits, as in a very tight
-#' fit or in groups that lie far apart, it scans again about a better line.
-#' Every number in the fit comes from the last scan, so a table that changes
-#' gives a consistent fit or an error. Nothing is written, so read-only access
-#' is enough.
+#' * Keys and text compare as in R, whatever the engine's collation.
+#' * An expression must read a column, and must not depend on other rows, as
+#'   `scale(x)` or `x - mean(x)` does. `subset` must be a condition. Anything
+#'   else is an error that names it: compute it first with `dplyr::mutate()`.
+#' * A lost connection, a failed query or an interrupt is an error that leaves
+#'   no result open.
+#' * At the console, one line shows the rows read or the scan that is running.
+#'   `options(slrmle.progress = )`, `TRUE` or `FALSE`, turns it on or off.
 #'
-#' DuckDB compensates its sums. Where an engine does not, millions of rows that
-#' repeat a few values round the same way each time: ten million such rows in
-#' PostgreSQL agreed with the in-memory fit to 9 digits, and as many timestamps
-#' to 11.
+#' [predict()] and `augment()` collect a lazy `newdata`. Predictions follow the
+#' order of its rows, which in a database needs `dplyr::arrange()`.
 #'
-#' At the console, one line shows which scan is running.
-#' `options(slrmle.progress = )` turns it on or off.
+#' @section Streaming:
+#' The columns that the model needs are read once, in batches, and R evaluates
+#' the terms. So any row-wise function works. One of your own in the predictor
+#' must be defined at top level or in a package, for the fit to call it later.
+#' `options(slrmle.batch_rows = )` is the most rows to ask for at once, 262,144
+#' by default.
+#'
+#' Memory does not grow with the rows, with two exceptions. Arrow runs a query
+#' that joins, unites, summarises or limits at its own pace, and keeps what has
+#' not yet been read. And some DBI drivers fetch a whole result before they give
+#' the first batch.
+#'
+#' In SQLite, text in a numeric column is an error, and a column of 0 and 1 can
+#' be a `subset`.
+#'
+#' @section Sums in the engine:
+#' Only the first thousand rows, and sums, reach R. The formula, `weights`,
+#' `offset` and `subset` may use numeric, logical, date and timestamp columns,
+#' constants, and `+ - * / ^ < <= > >= == != & | ! %in%`, `abs`, `sign`, `sqrt`,
+#' `exp`, `log`, `log2`, `log10`, `log1p`, `sin`, `cos`, `tan`, `floor`,
+#' `ceiling`, `pmin`, `pmax`, `ifelse`, `is.na`, `as.numeric` and
+#' `scale(x, center, scale)`. A text column, or `factor()` of any column, may be
+#' a two-level predictor. Text may be tested with `==`, `!=` and `%in%`. With
+#' anything else PostgreSQL streams, as it does where a value underflows or
+#' overflows, and DuckDB and Spark give an error that names the term.
+#'
+#' Terms have R's values: `NULL` and `NaN` are missing, `log(0)` and `1 / 0` are
+#' infinite, and integers that overflow are missing. A timestamp is in the zone
+#' that the driver gives it, and Spark's `TIMESTAMP_NTZ` is in UTC. Where a
+#' driver would round a value, the stored one counts: integers above 2^53 stay
+#' exact as keys, as bare columns and in sums, differences and comparisons.
+#'
+#' The engine sums the rows about a line through the first thousand, with sums
+#' that keep their digits however many rows there are. Where cancellation would
+#' leave fewer than twelve digits, as in a very tight fit or in groups that lie
+#' far apart, it scans again about a better line. Every number in the fit comes
+#' from the last scan, so a table that changes gives a consistent fit or an
+#' error.
 #'
 #' @examplesIf all(sapply(c("dbplyr", "RSQLite"), requireNamespace))
 #' connection <- DBI::dbConnect(RSQLite::SQLite())
@@ -54,35 +84,14 @@ fit_lazy <- function(formula, data, extras, action, call) {
       action
     )
   }
-  scan <- scan_lazy(lazy_input(formula, data, extras))
-  fit <- new_fit(
-    scan$summary,
-    scan$design,
-    without_data(call),
-    size = scan$size
-  )
+  scan <- scan_lazy(formula, data, extras)
+  summary <- merge_summaries(scan$summary)
+  fit <- new_fit(summary, scan$design, without_data(call), size = scan$size)
   report_degeneracy(fit)
   fit
 }
 
 fit_lazy_groups <- function(formula, data, by, extras, call) {
-  scan <- scan_lazy(lazy_input(formula, data, extras, by))
-  keys <- key_columns(setNames(scan$keys, by), by)
-  for (name in by) {
-    key <- keys[[name]]
-    is_rounded <- is.double(key) &&
-      !is.object(key) &&
-      anyDuplicated(scan$keys) > 0L &&
-      any(abs(key) >= 2^53 & is.finite(key))
-    if (is_rounded) {
-      abort(
-        "type",
-        "The key `",
-        name,
-        "` holds integers too large for a double. ",
-        "Connect with `bigint = \"integer64\"`, or convert it to text."
-      )
-    }
-  }
-  merge_by_key(scan$summary, keys, scan$design, call)
+  scan <- scan_lazy(formula, data, extras, by)
+  merge_by_key(scan$summary, key_columns(scan$keys, by), scan$design, call)
 }

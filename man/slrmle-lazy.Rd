@@ -4,45 +4,79 @@
 \alias{slrmle-lazy}
 \title{Fit a database table or an Arrow dataset}
 \description{
-\code{\link[=slrmle]{slrmle()}} and \code{\link[=slrmle_by]{slrmle_by()}} take a dbplyr table in DuckDB, SQLite,
-PostgreSQL (through RPostgres) or Spark, or an Arrow dataset. The engine
-scans the rows, and only sums reach R. The result is an ordinary fit without
-rows, and holds no connection.
+\code{\link[=slrmle]{slrmle()}} and \code{\link[=slrmle_by]{slrmle_by()}} take a lazy table as \code{data}, and give the fit of
+the collected table without holding its rows. The result is an ordinary fit
+without rows, and holds no connection. Nothing is written, so read-only
+access is enough.
 }
-\section{Terms}{
-
-The formula, \code{weights}, \code{offset} and \code{subset} may use numeric, logical, Date
-and timestamp columns, constants, and
-\verb{+ - * / ^ < <= > >= == != & | ! \%in\%}, \code{abs}, \code{sqrt}, \code{exp}, \code{log}, \code{log2},
-\code{log10}, \code{sin}, \code{cos}, \code{tan}, \code{floor}, \code{ceiling}, \code{pmin}, \code{pmax}, \code{ifelse},
-\code{is.na} and \code{as.numeric}. A text column may be a two-level predictor, or be
-tested with \code{==}, \code{!=} and \code{\%in\%}. Anything else is an error that names the
-term: compute it first with \code{dplyr::mutate()}.
-
-\code{NULL} and \code{NaN} are missing, and \code{log(0)} and \code{1 / 0} are infinite, as in R.
-Timestamps are read to the microsecond. Integers above 2^53 stay exact as
-bare columns, in differences and in comparisons, and are rounded in other
-terms. Text in a numeric column of SQLite is an error. A single-precision
-column counts as the number that it stores. The engine decides which keys are
-equal.
+\details{
+\tabular{ll}{
+   table \tab route \cr
+   an Arrow dataset, table, query or reader \tab streams \cr
+   dbplyr, on SQLite or any other DBI connection \tab streams \cr
+   dbplyr, on PostgreSQL (RPostgres) \tab sums in the engine, or else streams \cr
+   dbplyr, on DuckDB or Spark \tab sums in the engine \cr
+   duckplyr, when too large to load \tab sums in DuckDB \cr
+   dtplyr \tab is collected \cr
 }
 
-\section{Scans}{
 
-The engine sums the rows about the means of the first thousand. Where
-cancellation would leave fewer than about twelve digits, as in a very tight
-fit or in groups that lie far apart, it scans again about a better line.
-Every number in the fit comes from the last scan, so a table that changes
-gives a consistent fit or an error. Nothing is written, so read-only access
-is enough.
+A connection may belong to a pool. On every route:
+\itemize{
+\item Keys and text compare as in R, whatever the engine's collation.
+\item An expression must read a column, and must not depend on other rows, as
+\code{scale(x)} or \code{x - mean(x)} does. \code{subset} must be a condition. Anything
+else is an error that names it: compute it first with \code{dplyr::mutate()}.
+\item A lost connection, a failed query or an interrupt is an error that leaves
+no result open.
+\item At the console, one line shows the rows read or the scan that is running.
+\code{options(slrmle.progress = )}, \code{TRUE} or \code{FALSE}, turns it on or off.
+}
 
-DuckDB compensates its sums. Where an engine does not, millions of rows that
-repeat a few values round the same way each time: ten million such rows in
-PostgreSQL agreed with the in-memory fit to 9 digits, and as many timestamps
-to 11.
+\code{\link[=predict]{predict()}} and \code{augment()} collect a lazy \code{newdata}. Predictions follow the
+order of its rows, which in a database needs \code{dplyr::arrange()}.
+}
+\section{Streaming}{
 
-At the console, one line shows which scan is running.
-\code{options(slrmle.progress = )} turns it on or off.
+The columns that the model needs are read once, in batches, and R evaluates
+the terms. So any row-wise function works. One of your own in the predictor
+must be defined at top level or in a package, for the fit to call it later.
+\code{options(slrmle.batch_rows = )} is the most rows to ask for at once, 262,144
+by default.
+
+Memory does not grow with the rows, with two exceptions. Arrow runs a query
+that joins, unites, summarises or limits at its own pace, and keeps what has
+not yet been read. And some DBI drivers fetch a whole result before they give
+the first batch.
+
+In SQLite, text in a numeric column is an error, and a column of 0 and 1 can
+be a \code{subset}.
+}
+
+\section{Sums in the engine}{
+
+Only the first thousand rows, and sums, reach R. The formula, \code{weights},
+\code{offset} and \code{subset} may use numeric, logical, date and timestamp columns,
+constants, and \verb{+ - * / ^ < <= > >= == != & | ! \%in\%}, \code{abs}, \code{sign}, \code{sqrt},
+\code{exp}, \code{log}, \code{log2}, \code{log10}, \code{log1p}, \code{sin}, \code{cos}, \code{tan}, \code{floor},
+\code{ceiling}, \code{pmin}, \code{pmax}, \code{ifelse}, \code{is.na}, \code{as.numeric} and
+\code{scale(x, center, scale)}. A text column, or \code{factor()} of any column, may be
+a two-level predictor. Text may be tested with \code{==}, \code{!=} and \code{\%in\%}. With
+anything else PostgreSQL streams, as it does where a value underflows or
+overflows, and DuckDB and Spark give an error that names the term.
+
+Terms have R's values: \code{NULL} and \code{NaN} are missing, \code{log(0)} and \code{1 / 0} are
+infinite, and integers that overflow are missing. A timestamp is in the zone
+that the driver gives it, and Spark's \code{TIMESTAMP_NTZ} is in UTC. Where a
+driver would round a value, the stored one counts: integers above 2^53 stay
+exact as keys, as bare columns and in sums, differences and comparisons.
+
+The engine sums the rows about a line through the first thousand, with sums
+that keep their digits however many rows there are. Where cancellation would
+leave fewer than twelve digits, as in a very tight fit or in groups that lie
+far apart, it scans again about a better line. Every number in the fit comes
+from the last scan, so a table that changes gives a consistent fit or an
+error.
 }
 
 \examples{

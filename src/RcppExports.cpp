@@ -69,13 +69,25 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_summarise_sums
-Rcpp::List cpp_summarise_sums(SEXP sums, const Rcpp::NumericVector& loss);
-RcppExport SEXP _slrmle_cpp_summarise_sums(SEXP sumsSEXP, SEXP lossSEXP) {
+Rcpp::List cpp_summarise_sums(SEXP sums, SEXP pivots, const Rcpp::NumericVector& loss);
+RcppExport SEXP _slrmle_cpp_summarise_sums(SEXP sumsSEXP, SEXP pivotsSEXP, SEXP lossSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pivots(pivotsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type loss(lossSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_summarise_sums(sums, loss));
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_sums(sums, pivots, loss));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_place_summaries
+SEXP cpp_place_summaries(SEXP summary, const Rcpp::NumericVector& x);
+RcppExport SEXP _slrmle_cpp_place_summaries(SEXP summarySEXP, SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_place_summaries(summary, x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -360,7 +372,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_use_simd_path", (DL_FUNC) &_slrmle_cpp_use_simd_path, 1},
     {"_slrmle_cpp_duplicate", (DL_FUNC) &_slrmle_cpp_duplicate, 1},
     {"_slrmle_cpp_refers_to_data_table", (DL_FUNC) &_slrmle_cpp_refers_to_data_table, 2},
-    {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 2},
+    {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 3},
+    {"_slrmle_cpp_place_summaries", (DL_FUNC) &_slrmle_cpp_place_summaries, 2},
     {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 4},
     {"_slrmle_cpp_status_names", (DL_FUNC) &_slrmle_cpp_status_names, 0},
     {"_slrmle_cpp_summary_field", (DL_FUNC) &_slrmle_cpp_summary_field, 2},

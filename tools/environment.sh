@@ -7,16 +7,16 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# sparklyr 1.9.3 fails with dbplyr 2.6.
 conda_packages="r-base=4.5 r-rcpp r-rcpparmadillo r-testthat r-gmp r-bit64
   r-data.table r-collapse r-rfast r-rcppeigen r-bench r-lintr=3.3 r-roxygen2
   r-knitr r-rmarkdown r-generics r-broom r-modelsummary r-sandwich r-lmtest
-  r-car r-emmeans r-ggplot2 r-vctrs r-dplyr r-dbplyr=2.5.2 r-duckdb r-rsqlite
-  r-arrow r-sparklyr=1.9.3 r-readr r-biglm r-rcppparallel r-units r-haven
+  r-car r-emmeans r-ggplot2 r-vctrs r-dplyr r-dbplyr r-duckdb r-rsqlite
+  r-arrow r-readr r-biglm r-rcppparallel r-units r-haven
   r-withr r-remotes r-cpp11 r-hms r-lubridate r-blob r-zoo r-xts r-nlme
   r-survival r-metafor r-mass r-matrix r-purrr r-codetools air=0.8 libpq
-  pyspark=3.5.5"
-cran_packages="RPostgres roll"
+  r-later r-dtplyr r-httr r-openssl r-uuid r-xml2 pyspark=4"
+# conda-forge's sparklyr and pool are too old for its dbplyr.
+cran_packages="RPostgres roll sparklyr duckplyr pool"
 
 prefix="${XDG_CACHE_HOME:-$HOME/.cache}/slrmle/r45"
 export PATH="$prefix/bin:$PATH"

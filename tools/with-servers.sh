@@ -35,5 +35,7 @@ as_owner "$bin/pg_ctl" start -D data -w -l log -o "-c fsync=off \
 
 # Executors of a local cluster do not work out the Scala version themselves.
 export SLRMLE_SPARK=true SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_HOSTNAME=localhost
-export SPARK_SCALA_VERSION=2.12
+SPARK_SCALA_VERSION=$(ls "${SPARK_HOME:-}"/jars |
+  sed -nE 's/^scala-library-([0-9]+[.][0-9]+).*/\1/p')
+export SPARK_SCALA_VERSION
 "$@"

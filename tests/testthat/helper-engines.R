@@ -76,7 +76,6 @@ engines <- list(
   PostgreSQL = function(env) storing_in(connect_postgres(), env),
   Arrow = function(env) {
     skip_without("arrow")
-    arrow::set_cpu_count(2L)
     function(data) arrow::open_dataset(parquet_file(data))
   },
   Spark = function(env) {
@@ -113,4 +112,71 @@ agreement <- function(ours, theirs) {
     return(0)
   }
   -log10(max(abs(a / b - 1)[a != b], 1e-17, na.rm = TRUE))
+}
+
+# Those that sum rows in the engine and that start quickly.
+summing_connections <- list(
+  DuckDB = connect_duckdb,
+  PostgreSQL = connect_postgres
+)
+
+local_connection <- function(connect, ..., env = parent.frame()) {
+  connection <- connect(...)
+  withr::defer(suppressWarnings(DBI::dbDisconnect(connection)), env)
+  connection
+}
+
+sql_table <- function(connection, ...) {
+  dplyr::tbl(connection, dplyr::sql(paste(...)))
+}
+
+# `arguments` is a list of unevaluated ones. Returns both fits.
+expect_collected_fit <- function(
+  table,
+  arguments,
+  digits = 12,
+  data = dplyr::collect(table),
+  env = parent.frame()
+) {
+  fitter <- if (is.null(arguments[["by"]])) slrmle else slrmle_by
+  fit <- function(data) {
+    arguments$data <- data
+    suppressWarnings(do.call(fitter, arguments, envir = env))
+  }
+  fits <- list(theirs = fit(data), ours = fit(table))
+  label <- deparse1(arguments)
+  testthat::expect_gte(agreement(fits$ours, fits$theirs), digits, label = label)
+  if (is.null(arguments[["by"]])) {
+    testthat::expect_named(coef(fits$ours), names(coef(fits$theirs)))
+  } else {
+    described <- c(eval(arguments[["by"]]), "status")
+    testthat::expect_equal(
+      as.data.frame(fits$ours)[described],
+      as.data.frame(fits$theirs)[described],
+      ignore_attr = "tzone",
+      label = label
+    )
+  }
+  invisible(fits)
+}
+
+# Runs `code`, and action(text) at each step of a fit's progress.
+at_each_step <- function(code, action) {
+  withr::local_options(slrmle.progress = TRUE)
+  withCallingHandlers(code, message = function(message) {
+    if (grepl("slrmle: ", conditionMessage(message))) {
+      action(conditionMessage(message))
+    }
+    invokeRestart("muffleMessage")
+  })
+}
+
+steps_of <- function(code) {
+  steps <- character()
+  at_each_step(code, function(text) steps <<- c(steps, text))
+  steps
+}
+
+expect_streams <- function(code, streams = TRUE) {
+  testthat::expect_identical(any(grepl("rows read", steps_of(code))), streams)
 }

@@ -32,6 +32,10 @@ models <- list(
   alist(h ~ k),
   alist(k ~ I(k / h)),
   alist(y ~ side),
+  alist(y ~ factor(h)),
+  alist(y ~ ifelse(x > 2, x, 0), subset = day > "2026-01-09"),
+  alist(log1p(w) ~ exp(-(log(x / 10) / 0.5)^2 / 2)),
+  alist(y ~ x, weights = exp(-300 * x)),
   alist(y ~ I(x > 2), offset = x),
   alist(y ~ `odd "name"; --`, subset = g == "it's \\ \"b\"; --" | x > 3),
   alist(
@@ -46,17 +50,8 @@ models <- list(
   )
 )
 
-expect_in_memory_fit <- function(
-  table,
-  arguments,
-  fitter = slrmle,
-  digits = 11,
-  data = rows
-) {
-  theirs <- suppressWarnings(do.call(fitter, c(arguments, data = list(data))))
-  ours <- do.call(fitter, c(arguments, data = list(table)))
-  expect_gte(agreement(ours, theirs), digits, label = deparse1(arguments))
-  invisible(list(ours = ours, theirs = theirs))
+expect_in_memory_fit <- function(table, arguments, digits = 12) {
+  expect_collected_fit(table, arguments, digits, rows)
 }
 
 test_models <- function(table) {
@@ -80,7 +75,6 @@ test_tight_fits <- function(table) {
   expect_in_memory_fit(
     table,
     alist(tighter ~ x, by = "h"),
-    slrmle_by,
     digits = 6
   )
   expect_warning(slrmle(exact ~ x, table), "lie on a line")
@@ -88,16 +82,11 @@ test_tight_fits <- function(table) {
 }
 
 test_groups <- function(table) {
-  fits <- expect_in_memory_fit(
+  expect_in_memory_fit(
     table,
-    alist(y ~ far, by = c("g", "h"), weights = w),
-    slrmle_by
+    alist(y ~ far, by = c("g", "h"), weights = w)
   )
-  described <- c("g", "h", "status")
-  expect_equal(
-    as.data.frame(fits$ours)[described],
-    as.data.frame(fits$theirs)[described]
-  )
+  expect_in_memory_fit(table, alist(y ~ side, by = "g", subset = h == 1))
   fits <- slrmle_by(y ~ time, dplyr::group_by(table, day))
   expect_gte(agreement(fits, slrmle_by(y ~ time, rows, "day")), 11)
   expect_identical(names(fits), format(sort(unique(rows$day))))
@@ -106,15 +95,16 @@ test_groups <- function(table) {
 test_refusals <- function(table) {
   expect_refusal(slrmle(y ~ scale(x), table), "`scale\\(x\\)`")
   expect_refusal(slrmle(y ~ I(x - mean(x)), table), "`I\\(x - mean\\(x\\)\\)`")
-  expect_refusal(slrmle(y ~ I(time - new_year), table), "no fixed unit")
+  expect_refusal(slrmle(y ~ x, table, subset = x > median(w)), "median")
+  expect_refusal(slrmle(y ~ absent, table), "no column `absent`.*\"side\"")
   expect_refusal(slrmle(y ~ x, table, weights = rows$w), "rows\\$w")
   expect_refusal(slrmle(y ~ x, table, subset = 1:5), "`subset`")
   expect_refusal(slrmle(y ~ g, table), "levels")
-  expect_refusal(slrmle(y ~ log(w), table), "infinite")
-  expect_refusal(slrmle(I(1 / w) ~ x, table), "infinite")
+  expect_refusal(slrmle(y ~ log(w), table), "infinite|Inf in row")
+  expect_refusal(slrmle(I(1 / w) ~ x, table), "infinite|Inf in row")
   expect_refusal(slrmle(y ~ x, table, weights = w - 1), "`weights` is -1")
   expect_refusal(slrmle(y ~ x, table, subset = x > 9), "no complete rows")
-  expect_refusal(slrmle(y ~ endless, table), "infinite")
+  expect_refusal(slrmle(y ~ endless, table), "infinite|Inf in row")
   table <- as.data.frame(slrmle_by(y ~ log(w), table, "side"))
   expect_identical(
     table$status == "infinite value",
@@ -151,9 +141,65 @@ test_large_values <- function(store) {
   expect_equal(slopes(y ~ I(small + 1e120 * (spike > 9)))[2L], 0.8)
 }
 
+# The first thousand rows lie apart, and the rest repeat a few values in order,
+# so that every addition of a plain sum rounds the same way.
+test_repeated_values <- function(store) {
+  counts <- c(500L, 500L, rep(1e5L, 4L))
+  data <- data.frame(
+    x = rep(c(90.1, 91.3, 0.1, 0.7, 1.3, 2.9), counts),
+    y = rep(c(7.7, 3.1, 0.3, 1.1, 0.9, 2.3), counts),
+    w = 0.1,
+    g = 1:2
+  )
+  table <- store(data)
+  expect_collected_fit(table, alist(y ~ x), 12.5, data)
+  expect_collected_fit(table, alist(y ~ x, by = "g", weights = w), 12.5, data)
+}
+
+test_base_data <- function(store) {
+  table <- store(five)
+  slope <- function(...) slope_of(slrmle(...))
+  expect_equal(
+    slope(y ~ ifelse(x > 2, x, 0), table),
+    0.4716981,
+    tolerance = 1e-7
+  )
+  first <- head(dplyr::arrange(table, x), 4L)
+  expect_identical(nobs(slrmle(y ~ x, first, subset = x > 1)), 3L)
+  expect_equal(
+    unname(sort(predict(slrmle(y ~ x, five), table))),
+    0.6 + 0.8 * 1:5
+  )
+  means <- slrmle_by(y ~ 1, five, "x")
+  expect_equal(unname(sort(predict(means, table))), 1:5)
+  expect_refusal(slrmle(y ~ x, dplyr::filter(table, x > 9)), "no complete rows")
+  expect_length(slrmle_by(y ~ x, table, "x", subset = x > 9), 0L)
+  # The rows that the engine looks at first take no numeric branch.
+  late <- data.frame(x = 1:1200, y = sin(1:1200))
+  table <- store(late)
+  fits <- expect_collected_fit(table, alist(y ~ ifelse(x > 1100, x, NA)))
+  expect_equal(predict(fits$ours, 1150), predict(fits$theirs, 1150))
+  expect_collected_fit(table, alist(y ~ ifelse(x > 1100, x, x > 9)))
+  expect_collected_fit(table, alist(y ~ x, weights = 0.5^x))
+  withr::local_options(contrasts = c("contr.sum", "contr.poly"))
+  expect_collected_fit(table, alist(y ~ I(x > 1100)))
+}
+
+test_spark_types <- function(connection) {
+  table <- sql_table(
+    connection,
+    "SELECT TIMESTAMP_NTZ '2026-01-01 00:00:00' + MAKE_INTERVAL(0, 0, 0, 0, 0, 0, x) AS t,",
+    "y, COLLATE(g, 'UTF8_LCASE') AS g FROM VALUES (1, 1, 'a'), (2, 3, 'a'),",
+    "(3, 2, 'A'), (4, 5, 'A'), (5, 4, 'A') AS v(x, y, g)"
+  )
+  expect_equal(predict(slrmle(y ~ t, table), new_year + 6), c("1" = 5.4))
+  expect_equal(coef(slrmle_by(y ~ t, table, "g"))[, 2L], c(A = 1, a = 2))
+}
+
 for (name in names(engines)) {
   test_that(paste(name, "gives the in-memory answers"), {
     store <- engines[[name]](environment())
+    withr::local_options(slrmle.batch_rows = 1024L)
     table <- store(rows)
     tables <- function() {
       if (name != "Arrow") DBI::dbListTables(dbplyr::remote_con(table))
@@ -165,5 +211,13 @@ for (name in names(engines)) {
     test_refusals(table)
     expect_identical(tables(), before)
     test_large_values(store)
+    test_base_data(store)
+    # Spark takes a second for each query.
+    test_generated_models(store, if (name == "Spark") 8L else 40L)
+    withr::local_options(slrmle.batch_rows = NULL)
+    test_repeated_values(store)
+    if (name == "Spark") {
+      test_spark_types(dbplyr::remote_con(table))
+    }
   })
 }

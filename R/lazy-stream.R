@@ -1,0 +1,282 @@
+# Fits each batch of a table's rows in memory, and merges the summaries.
+#
+# A stream is an environment, which holds:
+#
+# size, read   the rows counted for the fit, and those read
+# design       that of the batches so far
+# types        each column with no rows, and with all its levels so far
+# pieces       summaries, with their keys, that wait to be merged
+# levels       those of a categorical predictor, and `examples` a row for each
+# witnesses    a few rows from different batches
+
+most_pieces <- 256L
+
+most_witnesses <- 64L
+
+# read(use) calls use() on each batch.
+stream_summaries <- function(model, read, progress, has_flags = FALSE) {
+  stream <- list2env(list(
+    size = 0,
+    read = 0,
+    batches = 0,
+    waiting = 0,
+    merged = 0
+  ))
+  shown <- -Inf
+  warning_once(read(function(batch) {
+    batch <- with_known_types(batch, stream)
+    if (stream$batches == 0) {
+      model <<- with_checked_subset(model, batch, has_flags)
+    }
+    piece <- summarise_batch(model, batch, stream)
+    add_piece(piece, stream)
+    add_witness(model, batch, stream)
+    stream$read <- stream$read + nrow(batch)
+    if (proc.time()[["elapsed"]] > shown + 0.2) {
+      progress(paste(count_text(stream$read), "rows read"))
+      shown <<- proc.time()[["elapsed"]]
+    }
+  }))
+  check_witnesses(model, stream)
+  scan <- c(merged_pieces(stream), size = stream$size)
+  if (is.null(stream$levels)) {
+    return(c(scan, list(design = stream$design)))
+  }
+  level <- scan$keys[[length(scan$keys)]]
+  scan$keys <- scan$keys[seq_along(model$by)]
+  with_coded_levels(scan, level, stacked_rows(stream$examples, stream), model)
+}
+
+# A term such as log(x) would otherwise warn for every batch.
+warning_once <- function(code) {
+  seen <- character()
+  withCallingHandlers(code, warning = function(warning) {
+    if (conditionMessage(warning) %in% seen) {
+      tryInvokeRestart("muffleWarning")
+    }
+    seen <<- c(seen, conditionMessage(warning))
+  })
+}
+
+# Gives a batch the types of those before it, where it differs only for want of
+# values. Levels are kept in the order in which they first appear.
+with_known_types <- function(batch, stream) {
+  columns <- as.list(batch)
+  for (name in names(columns)) {
+    values <- columns[[name]]
+    type <- stream$types[[name]]
+    if (is.factor(values) && is.factor(type)) {
+      levels(type) <- union(levels(type), levels(values))
+    } else if (is.null(type) || !identical(class(values), class(type))) {
+      type <- if (is.atomic(values) && all(is.na(values))) {
+        type
+      } else {
+        vctrs::vec_slice(values, 0L)
+      }
+    }
+    stream$types[[name]] <- type
+    columns[[name]] <- as_type(values, type)
+  }
+  new_data_frame(columns)
+}
+
+as_type <- function(values, type) {
+  if (is.factor(values) && is.factor(type)) {
+    if (identical(levels(values), levels(type))) {
+      return(values)
+    }
+    codes <- match(levels(values), levels(type))[values]
+    return(`attributes<-`(codes, attributes(type)))
+  }
+  is_unset <- !is.null(type) &&
+    !identical(class(values), class(type)) &&
+    all(is.na(values))
+  if (is_unset) vctrs::vec_init(type, length(values)) else values
+}
+
+# One data frame from several, each with some columns of the table.
+stacked_rows <- function(tables, stream) {
+  names <- names(tables[[1L]])
+  stack <- function(name) {
+    type <- stream$types[[name]]
+    parts <- lapply(tables, function(table) as_type(table[[name]], type))
+    tryCatch(vctrs::list_unchop(parts), error = function(error) {
+      abort_varying(name)
+    })
+  }
+  new_data_frame(setNames(lapply(names, stack), names))
+}
+
+abort_varying <- function(label) {
+  abort(
+    "type",
+    "`{label}` changes its type or its unit from one batch of rows to the ",
+    "next. Give it one, as with as.numeric() or difftime(units = )."
+  )
+}
+
+# Its summaries and keys. The last key numbers the levels of a predictor.
+summarise_batch <- function(model, batch, stream) {
+  input <- stream_input(model, batch, stream)
+  chosen <- input$chosen %||% seq_len(nrow(batch))
+  keys <- key_columns(batch, model$by)
+  if (!is.null(input$chosen)) {
+    keys <- lapply(keys, slice_key, chosen)
+  }
+  if (!is.null(stream$levels)) {
+    keys[["(level)"]] <- level_numbers(input, model, batch, chosen, stream)
+  }
+  columns <- input$columns
+  # A row whose `subset` is NA belongs to no group.
+  if (length(model$by) && anyNA(chosen)) {
+    keys <- lapply(keys, slice_key, !is.na(chosen))
+    columns <- lapply(columns, take_rows, !is.na(chosen))
+  }
+  partition <- if (length(keys)) partition_groups(keys)
+  summary <- summarise_columns(columns, partition)
+  if (anyNA(summary_field(summary, "log_weight"))) {
+    input$kept$names <- format(
+      stream$read + chosen,
+      scientific = FALSE,
+      trim = TRUE
+    )
+    check_values(
+      input,
+      if (length(model$by)) input$columns["weights"] else input$columns
+    )
+  }
+  if (is.null(stream$levels)) {
+    update_design(input$design, any(summary_field(summary, "n") > 0), stream)
+  }
+  stream$size <- stream$size + length(chosen)
+  list(summary = summary, keys = partition$keys)
+}
+
+# The first batch with values shows whether the predictor has levels.
+stream_input <- function(model, batch, stream) {
+  if (!isTRUE(stream$has_rows) && length(model$predictors) == 1L) {
+    input <- batch_input(model, batch, model$aside)
+    if (has_levels(predictor_in(input, model)) && is.null(stream$levels)) {
+      stream$levels <- character()
+      stream$examples <- list(vctrs::vec_slice(batch, 0L))
+      # No earlier row was complete, so any level will do for them.
+      stream$pieces <- lapply(stream$pieces, function(piece) {
+        level <- rep(NA_integer_, summary_count(piece$summary))
+        piece$keys <- new_data_frame(c(piece$keys, list("(level)" = level)))
+        piece
+      })
+    }
+    if (!is.null(stream$levels)) {
+      return(input)
+    }
+  }
+  batch_input(model, batch)
+}
+
+level_numbers <- function(input, model, batch, chosen, stream) {
+  values <- predictor_in(input, model)
+  if (!has_levels(values) && !all(is.na(values))) {
+    abort_varying(label_of(model$variables[[model$predictors]]))
+  }
+  grouping <- group_rows(list(
+    level = `oldClass<-`(values, setdiff(oldClass(values), "AsIs"))
+  ))
+  found <- grouping$keys$level
+  is_new <- !is.na(found) & !as.character(found) %in% stream$levels
+  if (any(is_new)) {
+    first <- chosen[match(found[is_new], values)]
+    stream$examples <- c(stream$examples, list(vctrs::vec_slice(batch, first)))
+    stream$levels <- c(stream$levels, as.character(found[is_new]))
+  }
+  numbers <- match(as.character(found), stream$levels)[fit_of_row(grouping)]
+  if (length(stream$levels) > 2L) {
+    check_few_levels(values, input, model)
+  }
+  numbers
+}
+
+# A value that is logical in one batch may be a number in another, as that of
+# ifelse() can, and 64-bit integers arrive as smaller ones where they fit.
+update_design <- function(design, has_rows, stream) {
+  known <- stream$design
+  had_rows <- isTRUE(stream$has_rows)
+  is_same <- identical(design$variables, known$variables) &&
+    identical(design$inputs, known$inputs)
+  stream$has_rows <- had_rows || has_rows
+  if (is_same || (had_rows && !has_rows)) {
+    return(invisible())
+  }
+  if (had_rows) {
+    scale_of <- function(type) {
+      list(sub("logical", "numeric", kind_of(type)), attr(type, "units"))
+    }
+    differs <- !mapply(
+      identical,
+      lapply(design$variables, scale_of),
+      lapply(known$variables, scale_of)
+    )
+    codes <- list(
+      design$coding$values %||% c(0, 1),
+      known$coding$values %||% c(0, 1)
+    )
+    differs[design$predictors] <- differs[design$predictors] |
+      !identical(codes[[1L]], codes[[2L]])
+    if (any(differs)) {
+      abort_varying(names(design$variables)[differs][1L])
+    }
+    width <- function(design) {
+      sum(design$shape) - sum(vapply(design$variables, is.logical, NA))
+    }
+    wider <- if (width(known) > width(design)) known else design
+    design <- with_whole_columns(wider, design$shape | known$shape)
+  }
+  stream$design <- detached_design(design)
+}
+
+# Merging as soon as the waiting summaries outnumber the merged ones bounds the
+# memory, and merges each only a few times.
+add_piece <- function(piece, stream) {
+  stream$pieces <- c(stream$pieces, list(piece))
+  stream$waiting <- stream$waiting + summary_count(piece$summary)
+  if (
+    length(stream$pieces) >= most_pieces ||
+      stream$waiting > max(2 * stream$merged, 2^16)
+  ) {
+    stream$pieces <- list(merged_pieces(stream))
+    stream$merged <- stream$waiting <- summary_count(
+      stream$pieces[[1L]]$summary
+    )
+  }
+}
+
+merged_pieces <- function(stream) {
+  keys <- lapply(stream$pieces, `[[`, "keys")
+  merged_by(
+    do.call(cbind, lapply(stream$pieces, `[[`, "summary")),
+    if (length(keys[[1L]])) stacked_rows(keys, stream)
+  )
+}
+
+# Within a batch in which x is constant, x - mean(x) looks like a row-wise term.
+add_witness <- function(model, batch, stream) {
+  stream$batches <- stream$batches + 1
+  has_calls <- any(vapply(c(model$variables, model$extras$subset), is.call, NA))
+  if (has_calls && nrow(batch) > 0L) {
+    witness <- vctrs::vec_slice(batch[model$columns], nrow(batch))
+    stream$witnesses <- c(stream$witnesses, list(witness))
+    if (length(stream$witnesses) >= most_witnesses) {
+      check_witnesses(model, stream)
+      stream$witnesses <- stream$witnesses[c(1L, most_witnesses)]
+    }
+  }
+}
+
+check_witnesses <- function(model, stream) {
+  if (length(stream$witnesses) > 1L) {
+    without_trace(batch_input(
+      model,
+      stacked_rows(stream$witnesses, stream),
+      model$aside
+    ))
+  }
+}
