@@ -44,7 +44,11 @@ time_unit <- function(values) {
     POSIXct = "secs",
     Date = "days",
     difftime = units(values),
-    if (inherits(values, "Duration")) "secs"
+    if (inherits(values, c("Duration", "Period"))) {
+      "secs"
+    } else {
+      attr(values, "counts_in")
+    }
   )
 }
 
@@ -57,6 +61,9 @@ prototype_of <- function(values) {
   }
   if (is_integer64(values)) {
     return(structure(numeric(), class = "integer64"))
+  }
+  if (inherits(values, c("Duration", "Period"))) {
+    return(structure(numeric(), counts_in = "secs"))
   }
   if (is.factor(values)) {
     return(factor(ordered = is.ordered(values)))

@@ -66,10 +66,10 @@ need_package <- function(package, purpose) {
 }
 
 # Gives R's own errors about a formula the user's call and our class.
-explaining <- function(code, diagnose = function() NULL) {
+explaining <- function(code, diagnose = function(error) NULL) {
   withCallingHandlers(code, error = function(error) {
     if (!inherits(error, "slrmle_error")) {
-      diagnose()
+      diagnose(error)
       abort(
         "formula",
         "The model's variables could not be evaluated: ",

@@ -81,6 +81,7 @@ with_far_row <- function(values) {
     !is.numeric(unclass(values)) ||
       is.factor(values) ||
       is_integer64(values) ||
+      isS4(values) ||
       NCOL(values) > 1L
   ) {
     return(values)
@@ -90,6 +91,14 @@ with_far_row <- function(values) {
   numbers[length(numbers)] <- reach +
     if (inherits(values, "POSIXct")) 1e8 else reach
   `attributes<-`(numbers, attributes(values))
+}
+
+# A column whose rows can be taken in any order.
+as_table_column <- function(column) {
+  if (inherits(column, "POSIXlt")) {
+    return(as.POSIXct(column))
+  }
+  if (inherits(column, "zoo")) zoo::coredata(column) else column
 }
 
 same_values <- function(a, b) {
@@ -103,7 +112,11 @@ same_values <- function(a, b) {
     return(identical(as.character(a), as.character(b)))
   }
   a <- as.double(
-    if (is.object(a)) in_units_of(a, b, c("a term", "itself")) else a
+    if (inherits(a, c("difftime", "units"))) {
+      in_units_of(a, b, c("a term", "itself"))
+    } else {
+      a
+    }
   )
   b <- as.double(b)
   identical(a, b) ||
@@ -115,12 +128,7 @@ same_values <- function(a, b) {
 # for all rows. The few include a repeat and a row beyond the rest, so that even
 # a table of one row shows a dependence.
 is_row_wise <- function(expr, values, columns, env, together) {
-  table <- lapply(values[columns], function(column) {
-    if (inherits(column, "POSIXlt")) {
-      return(as.POSIXct(column))
-    }
-    if (inherits(column, "zoo")) zoo::coredata(column) else column
-  })
+  table <- lapply(values[columns], as_table_column)
   size <- NROW(table[[1L]])
   if (size == 0L || !is.atomic(together) || NROW(together) != size) {
     return(size == 0L)
@@ -168,7 +176,8 @@ replay_of <- function(expr, value, values, columns, env) {
     })
     together <- if (!identical(replay, expr)) try_term(replay, values, env)
     if (
-      !is.null(together) && is_row_wise(replay, values, columns, env, together)
+      !is.null(together) &&
+        is_row_wise(replay, values, columns, env, as_table_column(together))
     ) {
       return(replay)
     }

@@ -56,32 +56,53 @@ evaluate <- function(expr, values, env) {
   has_classes <- FALSE
   read <- if (is.call(expr)) .subset(values, names(values) %in% all.vars(expr))
   for (value in read) {
-    has_classes <- has_classes || is.object(value) || is.list(value)
+    has_classes <- has_classes || is.object(value) || is_container(value)
   }
   if (!has_classes || is_extraction(expr)) {
     return(eval(expr, values, env))
   }
-  mask <- list2env(
-    Map(as_operand, read, names(read)),
-    parent = as_mask(values, env)
-  )
-  if (any(vapply(read, isS4, NA))) {
-    # I() would strip an S4 class.
-    mask$I <- identity
+  raw <- as_mask(values, env)
+  has_periods <- FALSE
+  # A period that moves a date keeps its meaning in the calendar.
+  as_own_operand <- function(value, name) {
+    has_periods <<- has_periods || inherits(value, "Period")
+    is_step <- inherits(value, "Period") && moves_a_date(expr, raw)
+    if (is_step) value else as_operand(value, name)
   }
-  result <- function() eval(hoist(expr, mask), mask)
-  if (!any(vapply(read, inherits, NA, "Period"))) {
-    return(result())
+  mask <- list2env(Map(as_own_operand, read, names(read)), parent = raw)
+  # I() would strip an S4 class.
+  mask$I <- function(x) if (isS4(x)) x else base::I(x)
+  hoisted <- hoist(expr, mask, as_own_operand)
+  if (!has_periods) {
+    return(eval(hoisted, mask))
   }
   # lubridate's own functions for periods take nothing else.
-  tryCatch(result(), error = function(error) eval(expr, values, env))
+  tryCatch(eval(hoisted, mask), error = function(error) eval(expr, raw))
+}
+
+is_container <- function(value) is.list(value) || is.environment(value)
+
+moves_a_date <- function(expr, env) {
+  has_both <- function(call) {
+    operands <- lapply(as.list(call)[-1L], function(operand) {
+      tryCatch(eval(operand, env), error = function(error) NULL)
+    })
+    any(vapply(operands, inherits, NA, "Period")) &&
+      any(vapply(operands, inherits, NA, c("Date", "POSIXt", "Interval")))
+  }
+  without_trace(any(vapply(calls_in(expr), has_both, NA)))
 }
 
 as_mask <- function(values, env) eval(quote(base::environment()), values, env)
 
-is_extraction <- function(expr) {
-  function_name(expr) %in% c("$", "[[") && is.symbol(expr[[2L]])
+# The `d` of d$x or d[rows, ]$x, or NULL.
+extracted_from <- function(expr, operators = c("$", "[[", "[", "@")) {
+  if (is.call(expr) && function_name(expr) %in% operators) {
+    if (is.symbol(expr[[2L]])) expr[[2L]] else extracted_from(expr[[2L]])
+  }
 }
+
+is_extraction <- function(expr) !is.null(extracted_from(expr, "$"))
 
 # bit64 rounds the other operand of its arithmetic, and a function that does not
 # know the class reads its bits as a double.
@@ -100,28 +121,25 @@ as_operand <- function(values, name) {
 
 # Computes those parts of `expr` that take a column from a table, or that read
 # an integer above 2^53, and puts their names in `mask` in their place.
-hoist <- function(expr, mask) {
+hoist <- function(expr, mask, as_operand) {
   holds <- function(expr, test) {
     any(vapply(mget(all.vars(expr), mask, ifnotfound = list(NULL)), test, NA))
   }
   if (
-    !is.call(expr) || !holds(expr, function(v) is.list(v) || is_integer64(v))
+    !is.call(expr) ||
+      !holds(expr, function(v) is_container(v) || is_integer64(v))
   ) {
     return(expr)
   }
   label <- label_of(expr)
-  takes_column <- function_name(expr) %in%
-    c("$", "[[", "[") &&
-    is.symbol(expr[[2L]]) &&
-    holds(expr[[2L]], is.list)
-  if (takes_column) {
+  if (holds(extracted_from(expr), is_container)) {
     value <- tryCatch(eval(expr, mask), error = function(error) NULL)
     if (!is.object(value)) {
       return(expr)
     }
   } else {
     at <- which(vapply(as.list(expr), is.call, NA))
-    expr[at] <- lapply(as.list(expr)[at], hoist, mask)
+    expr[at] <- lapply(as.list(expr)[at], hoist, mask, as_operand)
     symbols <- Filter(is.symbol, as.list(expr)[-1L])
     if (!any(vapply(symbols, holds, NA, is_integer64))) {
       return(expr)
@@ -141,16 +159,8 @@ check_exact <- function(call, mask, label) {
         all(value == round(value) & abs(value) < 2^63, na.rm = TRUE))
   }
   # as.numeric() rounds, but only where the user asks for it.
-  unary <- c(
-    wrappers,
-    "[",
-    "abs",
-    "is.na",
-    "as.numeric",
-    "as.double",
-    "as.character",
-    "factor"
-  )
+  conversions <- c("as.numeric", "as.double", "as.character", "factor")
+  unary <- c(wrappers, conversions, "[", "abs", "is.na")
   name <- function_name(call)
   is_exact <- name %in%
     unary ||

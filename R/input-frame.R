@@ -11,7 +11,13 @@ frame_input <- function(formula, data, extras, action, keys = NULL) {
   exprs <- as.list(attr(terms, "variables"))[-1L]
   names(exprs) <- vapply(exprs, label_of, "")
   exprs <- c(exprs, as_frame_extras(extras[names(extras) != "subset"]))
-  scope <- new_scope(c(exprs, extras$subset), data, environment(formula), keys)
+  written <- exprs
+  chooser <- extras$subset
+  if (is.data.frame(data)) {
+    exprs <- lapply(exprs, with_columns_named, data, environment(formula))
+    chooser <- with_columns_named(chooser, data, environment(formula))
+  }
+  scope <- new_scope(c(exprs, chooser), data, environment(formula), keys)
   # Without a table, the response says how long a column is.
   response <- if (is.null(scope$own)) evaluate_in(exprs[[1L]], scope)
   scope$size <- if (is.null(scope$own)) {
@@ -50,7 +56,7 @@ frame_input <- function(formula, data, extras, action, keys = NULL) {
     kept$frame <- with_one_scale(kept$frame, c(1L, offsets))
   }
   subset <- if (!is.null(extras$subset)) {
-    read_subset(extras$subset, scope, kept$names)
+    read_subset(chooser, scope)
   }
   if (!is.null(subset$value)) {
     kept <- chosen_rows(kept, subset$value)
@@ -59,7 +65,7 @@ frame_input <- function(formula, data, extras, action, keys = NULL) {
     kept <- after_action(kept, terms, action)
   }
   design <- frame_design(kept$frame, terms, offsets)
-  design <- describe_terms(design, read, exprs, scope)
+  design <- describe_terms(design, read, written, scope)
   if (isTRUE(subset$is_pooled)) {
     design$pooled <- c(design$pooled, label_of(extras$subset))
   }

@@ -90,7 +90,13 @@ replay_term <- function(expr, inputs, design, name) {
   value <- explaining(evaluate(expr, values, env))
   columns <- intersect(names(inputs), symbols_of(expr))
   is_sound <- is_elementwise(expr, values, columns, env) ||
-    without_trace(is_row_wise(expr, values, columns, env, as_variable(value)))
+    without_trace(is_row_wise(
+      expr,
+      values,
+      columns,
+      env,
+      as_plain_variable(value, name)
+    ))
   check_replayable(if (!is_sound) name)
   value
 }
@@ -112,7 +118,7 @@ newdata_rows <- function(design, newdata, action = na.pass) {
   if (!identical(action, na.pass) && any(present)) {
     table <- new_data_frame(c(list(row = seq_len(size)), frame[present]))
     names(table) <- seq_along(table)
-    chosen <- action(table)[[1L]]
+    chosen <- explaining(action(table))[[1L]]
     frame[present] <- lapply(frame[present], take_rows, chosen)
     names <- names[chosen]
   }

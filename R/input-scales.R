@@ -46,6 +46,18 @@ conform <- function(values, prototype, name) {
   if (inherits(values, "Duration") && inherits(prototype, "difftime")) {
     values <- .difftime(as.double(values), "secs")
   }
+  if (
+    !is.null(attr(prototype, "counts_in")) &&
+      kind_of(values) %in% c("numeric", "difftime")
+  ) {
+    need_package("lubridate", paste0("The column `", name, "`"))
+    seconds <- in_units_of(
+      values,
+      lubridate::dseconds(),
+      c(name, paste(name, "in the fit"))
+    )
+    return(lubridate::dseconds(as.double(seconds)))
+  }
   is_blank <- is.logical(values) && all(is.na(values))
   if (kind_of(values) != kind_of(prototype) && !is_blank) {
     abort(

@@ -1,28 +1,32 @@
 # Applies `subset`: a logical vector, positions or row names.
 
-read_subset <- function(expr, scope, names) {
-  counts <- NULL
-  # A group may give positions or names, and repeat them. Its piece marks the
-  # rows that it chose, and `counts` keeps how often.
+read_subset <- function(expr, scope) {
+  if (is.null(scope$groups)) {
+    return(read_term(expr, scope))
+  }
+  if (reads_any(expr, scope$own)) {
+    expr <- as_condition_call(expr)
+  }
   scope$as_piece <- function(value, rows, label) {
-    at <- subset_positions(
-      value %||% TRUE,
-      length(rows),
-      row_labels(names, scope$size)[rows]
-    )
-    own <- tabulate(at, length(rows))
-    if (any(own > 1L)) {
-      counts <<- counts %||% rep(1L, scope$size)
-      counts[rows] <<- own
-    }
-    own > 0L
+    seq_along(rows) %in% subset_positions(value %||% TRUE, length(rows), NULL)
   }
-  term <- read_term(expr, scope)
-  if (!is.null(counts)) {
-    at <- which(term$value)
-    term$value <- rep(at, counts[at])
+  # Positions and row names are those of the whole table.
+  is_condition <- function() {
+    is.logical(without_trace(try_term(expr, scope$values, scope$env)) %||% TRUE)
   }
-  term
+  read_term(expr, scope, by_group = is_condition())
+}
+
+# which(a) and -which(a) say a condition, which each group can then judge.
+as_condition_call <- function(expr) {
+  is_unary <- function(expr, name) {
+    is.call(expr) && length(expr) == 2L && function_name(expr) == name
+  }
+  if (is_unary(expr, "which")) {
+    return(call("%in%", expr[[2L]], TRUE))
+  }
+  is_negated <- is_unary(expr, "-") && is_unary(expr[[2L]], "which")
+  if (is_negated) call("!", as_condition_call(expr[[2L]])) else expr
 }
 
 # NA stands for a row that is not there, which lm() counts as incomplete.

@@ -3,7 +3,7 @@
 # column, and for fits by group a function that lists the `groups`' rows.
 
 # list(value, columns, is_pooled, replay): see new_design() and replay_of().
-read_term <- function(expr, scope, value = NULL) {
+read_term <- function(expr, scope, value = NULL, by_group = TRUE) {
   term <- list(value = value, columns = NULL, is_pooled = FALSE, replay = expr)
   if (is.symbol(expr)) {
     term$columns <- as.character(expr)
@@ -23,7 +23,7 @@ read_term <- function(expr, scope, value = NULL) {
   env <- scope$env
   is_known <- length(columns) == 0L ||
     is_elementwise(expr, values, columns, env)
-  is_grouped <- !is_known && any(is_own) && !is.null(scope$groups)
+  is_grouped <- !is_known && any(is_own) && !is.null(scope$groups) && by_group
   if (!is_grouped) {
     value <- value %||% evaluate_in(expr, scope)
   }
@@ -31,21 +31,13 @@ read_term <- function(expr, scope, value = NULL) {
   if (is_known) {
     return(term)
   }
-  if (length(columns) > 1L && !all(columns %in% scope$own)) {
-    columns <- without_trace(without_lookups(
-      expr,
-      values,
-      columns,
-      scope,
-      value
-    ))
-    term$columns <- columns
-  }
+  columns <- without_lookups(expr, values, columns, scope)
+  term$columns <- columns
   if (is_grouped) {
-    term$value <- evaluate_by_group(expr, values, columns, scope)
+    term$value <- evaluate_by_group(expr, values, scope)
   }
   without_trace({
-    together <- as_variable(term$value)
+    together <- as_plain_variable(term$value, label_of(expr))
     if (!is_row_wise(expr, values, columns, env, together)) {
       term$is_pooled <- TRUE
       term["replay"] <- list(
@@ -59,20 +51,31 @@ read_term <- function(expr, scope, value = NULL) {
 evaluate_in <- function(expr, scope) {
   explaining(
     evaluate(expr, c(scope$values, scope$data), scope$env),
-    function() blame_column(expr, scope)
+    function(error) blame_column(expr, scope, error)
   )
 }
 
 # R's own errors name neither a column that was read as text nor what the table
 # holds in place of one that is absent.
-blame_column <- function(expr, scope) {
+blame_column <- function(expr, scope, error = NULL) {
+  called <- Filter(is.symbol, lapply(calls_in(expr), `[[`, 1L))
+  if (
+    !all(vapply(as.character(called), exists, NA, scope$env, mode = "function"))
+  ) {
+    return(invisible())
+  }
   read <- symbols_of(expr)
   absent <- setdiff(read, names(scope$values))
   if (length(absent) && !is.null(scope$data)) {
+    # The name of a function may have been meant as one.
+    is_function <- vapply(absent, exists, NA, scope$env, mode = "function")
     abort(
       "formula",
-      "`data` has no column `{absent[1L]}`. Its columns are ",
-      "{quoted(names(scope$data), 8L)}. If they were misread, check the ",
+      if (all(is_function) && !is.null(error)) {
+        paste0("R said: ", conditionMessage(error), ". Note that ")
+      },
+      "`data` has no column `{absent[which.min(is_function)]}`. Its columns ",
+      "are {quoted(names(scope$data), 8L)}. If they were misread, check the ",
       "file's separator and header row."
     )
   }
@@ -84,109 +87,71 @@ blame_column <- function(expr, scope) {
   }
 }
 
-# A value from outside the table may have its size by chance, as `cars` can in
-# x - mean(cars$speed). It is a constant if single rows need it whole.
-without_lookups <- function(expr, values, columns, scope, value) {
-  together <- as_variable(value %||% try_term(expr, values, scope$env))
-  outside <- setdiff(columns, scope$own)
-  for (whole in unique(c(list(outside), outside))) {
-    rest <- setdiff(columns, whole)
-    if (length(rest) && is_row_wise(expr, values, rest, scope$env, together)) {
-      return(rest)
+# get("x") reads a column without naming it. Such columns are found by watching
+# one row being read, and are then named ahead of the expression.
+with_columns_named <- function(expr, data, env) {
+  could_name <- function(part) {
+    if (is.call(part)) {
+      return(any(vapply(as.list(part), is.character, NA)))
+    }
+    value <- get0(part, env)
+    is.character(value) || is.language(value)
+  }
+  is_plain <- !is.call(expr) ||
+    all(all.names(expr) %in% c(elementwise_functions, names(data)))
+  if (
+    is_plain || !any(vapply(c(calls_in(expr), all.vars(expr)), could_name, NA))
+  ) {
+    return(expr)
+  }
+  mask <- new.env(parent = env)
+  seen <- character()
+  watch <- function(name) {
+    delayedAssign(name, assign.env = mask, {
+      seen <<- c(seen, name)
+      take_rows(.subset2(data, name), 1L)
+    })
+  }
+  lapply(setdiff(names(data), c("", NA)), watch)
+  without_trace(tryCatch(eval(expr, mask), error = identity))
+  # R looks at a column called `log` on its way to the function.
+  unnamed <- setdiff(seen, all.names(expr))
+  if (length(unnamed)) {
+    as.call(c(quote(`{`), lapply(unnamed, as.symbol), expr))
+  } else {
+    expr
+  }
+}
+
+# A value from outside the table may have its size by chance, as `ids` can in
+# id %in% ids. It is a constant if the other columns can be moved and shortened
+# without it.
+without_lookups <- function(expr, values, columns, scope) {
+  outside <- utils::head(setdiff(columns, scope$own), 4L)
+  if (length(outside) == 0L || length(columns) == 1L || scope$size < 2L) {
+    return(columns)
+  }
+  value_at <- function(rows, moved) {
+    values[moved] <- lapply(
+      lapply(values[moved], as_table_column),
+      take_rows,
+      rows
+    )
+    value <- without_trace(try_term(expr, values, scope$env))
+    as.vector(as_plain_variable(value, label_of(expr)))
+  }
+  turned <- c(2:scope$size, 1L)
+  expected <- value_at(seq_len(scope$size), character())[turned]
+  for (count in rev(seq_along(outside))) {
+    for (whole in utils::combn(outside, count, simplify = FALSE)) {
+      moved <- setdiff(columns, whole)
+      is_enough <- length(moved) > 0L &&
+        length(value_at(turned[-1L], moved)) == scope$size - 1L &&
+        isTRUE(all.equal(value_at(turned, moved), expected, tolerance = 1e-12))
+      if (is_enough) {
+        return(moved)
+      }
     }
   }
   columns
-}
-
-# Each group's rows get the values that they would have as a table of their own.
-evaluate_by_group <- function(expr, values, columns, scope) {
-  label <- label_of(expr)
-  # A part that reads no column of the table, as mean(z), is evaluated once.
-  fold <- function(part) {
-    read <- symbols_of(part)
-    if (!is.call(part) || all(intersect(read, columns) %in% scope$own)) {
-      return(part)
-    }
-    if (any(read %in% scope$own)) {
-      at <- which(vapply(as.list(part), is.call, NA))
-      return(replace(part, at, lapply(as.list(part)[at], fold)))
-    }
-    name <- label_of(part)
-    values[[name]] <<- evaluate_in(part, scope)
-    columns <<- c(columns, name[NROW(values[[name]]) == scope$size])
-    as.symbol(name)
-  }
-  expr <- fold(expr)
-  columns <- intersect(columns, symbols_of(expr))
-  groups <- scope$groups()
-  pieces <- lapply(groups, function(rows) {
-    values[columns] <- lapply(values[columns], take_rows, rows)
-    tryCatch(evaluate(expr, values, scope$env), error = identity)
-  })
-  failed <- vapply(pieces, inherits, NA, "error")
-  if (all(failed)) {
-    # The error is then the call's own, unless the table has no rows.
-    return(explaining(
-      if (length(groups)) {
-        stop(pieces[[1L]])
-      } else {
-        evaluate(expr, values, scope$env)
-      },
-      function() blame_column(expr, scope)
-    ))
-  }
-  if (any(failed)) {
-    warn(
-      "term",
-      "`{label}` is missing in {count_of(sum(failed), 'group')}, where it ",
-      "failed: {conditionMessage(pieces[failed][[1L]])}"
-    )
-  }
-  pieces <- Map(scope$as_piece, pieces[!failed], groups[!failed], label)
-  joined_pieces(pieces, groups[!failed], scope$size, label)
-}
-
-# One group's values of a term, as a vector.
-term_piece <- function(value, rows, label) {
-  value <- as_variable(value, label)
-  if (!is.atomic(value) || is.null(value)) {
-    abort_argument(label, "a vector of numbers", value)
-  }
-  check_one_column(value, label)
-  check_same_rows(value, rows, c(label, "its group"))
-  prototype <- prototype_of(value)
-  if (!is.object(prototype)) {
-    return(as.vector(unclass(value)))
-  }
-  `oldClass<-`(value, setdiff(oldClass(value), "AsIs"))
-}
-
-joined_pieces <- function(pieces, groups, size, label) {
-  if (is.factor(pieces[[1L]])) {
-    levels <- unique(lapply(pieces, levels))
-    fullest <- levels[[which.max(lengths(levels))]]
-    is_part <- function(own) identical(own, intersect(fullest, own))
-    if (!all(vapply(levels, is_part, NA))) {
-      abort(
-        "term",
-        "`{label}` has other levels in each group. ",
-        "Give it the same `labels` in all."
-      )
-    }
-    pieces <- lapply(pieces, factor, fullest)
-  } else if (inherits(pieces[[1L]], "difftime")) {
-    step <- function(piece) {
-      as.double(.difftime(1, units(piece)), units = "secs")
-    }
-    finest <- pieces[[which.min(vapply(pieces, step, 0))]]
-    pieces <- lapply(pieces, in_units_of, finest, c(label, label))
-  }
-  joined <- if (is.object(pieces[[1L]]) || any(vapply(pieces, is.object, NA))) {
-    explaining(vctrs::list_unchop(unname(pieces)))
-  } else {
-    unlist(pieces, use.names = FALSE)
-  }
-  place <- rep(NA_integer_, size)
-  place[unlist(groups, use.names = FALSE)] <- seq_along(joined)
-  joined[place]
 }

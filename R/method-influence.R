@@ -3,6 +3,10 @@
 #' Each of these returns what it returns for [lm()]. Rows of zero weight are
 #' left out, and `na.exclude` pads the result. They need the fit's rows.
 #'
+#' Where one row dwarfs the rest, the others are fitted afresh, so no digits are
+#' lost. [dffits()], [covratio()] and [influence.measures()] are not generic,
+#' and lose them there as they do for [lm()].
+#'
 #' @param model An `"slrmle"` fit.
 #' @param infl Accepted as for [lm()], and not used: computing is as quick.
 #' @param sd A number: the residual standard deviation to scale by.

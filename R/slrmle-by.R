@@ -21,8 +21,8 @@
 #'   type. `NA` is a key like any other. A grouped tibble supplies its own.
 #' @param weights A numeric vector of precision weights, evaluated in `data`.
 #' @param subset A logical, numeric or character vector that selects rows,
-#'   evaluated in `data`. Positions count in the whole table, unless they are
-#'   computed from a group's columns, as by `which.max(x)`.
+#'   evaluated in `data`. Positions count in the whole table. A condition, also
+#'   inside `which()`, is judged within each group.
 #' @param offset A numeric vector: a known part of the mean, evaluated in
 #'   `data`.
 #' @param model `TRUE` or `FALSE`: whether to keep the rows, for [fitted()] and

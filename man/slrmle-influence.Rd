@@ -55,6 +55,11 @@ column for each coefficient. \code{influence()} gives the list of
 Each of these returns what it returns for \code{\link[=lm]{lm()}}. Rows of zero weight are
 left out, and \code{na.exclude} pads the result. They need the fit's rows.
 }
+\details{
+Where one row dwarfs the rest, the others are fitted afresh, so no digits are
+lost. \code{\link[=dffits]{dffits()}}, \code{\link[=covratio]{covratio()}} and \code{\link[=influence.measures]{influence.measures()}} are not generic,
+and lose them there as they do for \code{\link[=lm]{lm()}}.
+}
 \examples{
 fit <- slrmle(dist ~ speed, cars)
 which.max(cooks.distance(fit))

@@ -19,8 +19,8 @@ type. \code{NA} is a key like any other. A grouped tibble supplies its own.}
 \item{weights}{A numeric vector of precision weights, evaluated in \code{data}.}
 
 \item{subset}{A logical, numeric or character vector that selects rows,
-evaluated in \code{data}. Positions count in the whole table, unless they are
-computed from a group's columns, as by \code{which.max(x)}.}
+evaluated in \code{data}. Positions count in the whole table. A condition, also
+inside \code{which()}, is judged within each group.}
 
 \item{model}{\code{TRUE} or \code{FALSE}: whether to keep the rows, for \code{\link[=fitted]{fitted()}} and
 \code{\link[=residuals]{residuals()}}. They are copied only from a data.table.}

@@ -168,3 +168,25 @@ test_that("dates as text are told to become dates", {
     expect_refusal(slrmle(text, five$y), "as.Date\\(\\) or as.POSIXct")
   }
 })
+
+test_that("a period that moves a date follows the calendar", {
+  skip_if_not_installed("lubridate")
+  data <- data.frame(day = as.Date("2021-01-01") + 0:89, y = sin(1:90))
+  month <- lubridate::period(1, "month")
+  expect_identical(
+    nobs(slrmle(y ~ day, data, subset = day >= as.Date("2021-03-01") - month)),
+    59L
+  )
+  data <- data[1:5, ]
+  data$step <- month * 1:5
+  expect_equal(
+    slope_of(slrmle(y ~ I(day + step), data)),
+    slope_of(slrmle(data$day + data$step, data$y))
+  )
+})
+
+test_that("a misspelt function is not blamed on the data", {
+  data <- data.frame(five, text = format(new_year + 1:5))
+  expect_refusal(slrmle(y ~ as.Dat(text), data), "as.Dat\"")
+  expect_refusal(slrmle(y ~ sapply(x, log, base = "a"), data), "non-numeric")
+})

@@ -58,3 +58,20 @@ test_that("pieces whose subset or weights read other rows do not combine", {
     expect_refusal(slrmle_combine(pieces), "depends on other rows")
   }
 })
+
+test_that("a column that is read without being named is still a column", {
+  name <- "x"
+  expect_equal(
+    predict(slrmle(y ~ get(name), five), data.frame(x = 6)),
+    c("1" = 5.4)
+  )
+  piece <- slrmle(y ~ x, five, subset = get(name) > min(get(name)))
+  expect_refusal(slrmle_combine(piece, piece), "depends on other rows")
+})
+
+test_that("a function of a zoo series is row-wise", {
+  skip_if_not_installed("zoo")
+  x <- zoo::zoo(five$x)
+  y <- zoo::zoo(five$y)
+  expect_equal(predict(slrmle(y ~ I(2 * x)), data.frame(x = 6)), c("1" = 5.4))
+})

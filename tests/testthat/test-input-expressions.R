@@ -4,7 +4,12 @@ test_that("an integer64 within 2^53 enters every expression as a double", {
   data <- transform(five, x = bit64::as.integer64(x), g = 1L)
   expect_identical(nobs(slrmle(y ~ x, data, subset = x >= 2.5)), 3L)
   expect_equal(nobs(slrmle_by(y ~ x, data, "g", subset = x >= 2.5)), c("1" = 3))
-  for (formula in c(y ~ I(1.5 / x), data$y ~ I(1.5 / data$x))) {
+  for (formula in c(
+    y ~ I(1.5 / x),
+    data$y ~ I(1.5 / data$x),
+    y ~ I(1.5 / data[1:5, ]$x),
+    y ~ I(1.5 / get("x"))
+  )) {
     expect_equal(slope_of(slrmle(formula, data)), -2.5871172, tolerance = 1e-7)
   }
   for (formula in c(

@@ -9,6 +9,9 @@ test_that("new durations are converted, whatever their class", {
   )) {
     expect_equal(predict(hours, six), c("1" = 5.4))
   }
+  minutes <- slrmle(lubridate::dminutes(1:5), five$y)
+  expect_equal(predict(minutes, hms::hms(minutes = 6)), c("1" = 5.4))
+  expect_equal(predict(minutes, 360), c("1" = 5.4))
   clock <- slrmle(hms::hms(hours = 1:5), five$y)
   expect_equal(predict(clock, as.difftime(6, units = "hours")), c("1" = 5.4))
 })

@@ -31,3 +31,11 @@ test_that("a subset that cannot have been meant is refused", {
     )
   }
 })
+
+test_that("an expression that reads no column is evaluated once", {
+  count <- 0
+  next_rows <- function() seq_len(4L) + (count <<- count + 1) - 1
+  expect_equal(slope_of(slrmle(y ~ x, five, subset = next_rows())), 1.1)
+  slrmle_by(y ~ x, cbind(five, g = 1), "g", subset = next_rows())
+  expect_identical(count, 2)
+})

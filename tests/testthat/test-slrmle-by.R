@@ -116,11 +116,12 @@ test_that("an expression sees one group's rows at a time", {
     alist(mpg ~ wt, weights = hp / sum(hp)),
     alist(mpg ~ wt, offset = qsec - mean(qsec)),
     alist(mpg ~ wt, subset = abs(scale(wt)) < 1),
-    alist(mpg ~ wt, subset = -which.max(hp)),
-    alist(mpg ~ wt, subset = order(hp)[c(1, 1:4)]),
+    alist(mpg ~ wt, subset = -which(hp == max(hp))),
+    alist(mpg ~ wt, subset = which(hp > median(hp))),
     alist(mpg ~ factor(wt > median(wt))),
     alist(mpg ~ I((wt - mean(wt)) / sd(mtcars$wt))),
-    alist(mpg ~ poly(wt, 1))
+    alist(mpg ~ poly(wt, 1)),
+    alist(mpg ~ scale(get("wt")))
   )
   for (option in options) {
     singles <- lapply(split(mtcars, mtcars$cyl), function(rows) {
@@ -182,4 +183,23 @@ test_that("`subset` comes before counting levels, and lengths must agree", {
     slrmle_by(cars$dist ~ cars$speed, motors, "vs", subset = am == 0),
     "50 rows"
   )
+})
+
+test_that("positions, and vectors made on the spot, count in the whole table", {
+  ids <- c(32:3, 99, 100)
+  data <- transform(mtcars, id = 1:32)
+  pairs <- list(
+    alist(weights = ifelse(am == 1, 1:32, 1), weights = ifelse(am == 1, id, 1)),
+    alist(weights = hp * 0.9^(32:1), weights = hp * 0.9^(33 - id)),
+    alist(subset = seq_len(32)[hp > 90], subset = hp > 90),
+    alist(subset = -which(hp > 200), subset = hp <= 200),
+    alist(subset = setdiff(which(hp > 60), 1:2), subset = hp > 60 & id > 2),
+    alist(subset = id %in% ids & wt > min(wt), subset = id > 2 & wt > min(wt))
+  )
+  for (pair in pairs) {
+    fit <- function(i) {
+      coef(do.call(slrmle_by, c(list(mpg ~ wt, data, "cyl"), pair[i])))
+    }
+    expect_equal(fit(1L), fit(2L), info = deparse1(pair))
+  }
 })
