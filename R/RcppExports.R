@@ -45,6 +45,10 @@ cpp_summary_field <- function(summary, name) {
     .Call(`_slrmle_cpp_summary_field`, summary, name)
 }
 
+cpp_largest_loss <- function() {
+    .Call(`_slrmle_cpp_largest_loss`)
+}
+
 cpp_summarise_rows <- function(columns) {
     .Call(`_slrmle_cpp_summarise_rows`, columns)
 }

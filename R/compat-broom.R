@@ -9,14 +9,15 @@
 #' @param exponentiate `TRUE` or `FALSE`: whether to exponentiate the estimates
 #'   and their limits.
 #' @param vcov A covariance matrix of the coefficients to use in place of the
-#'   fit's, or `NULL`. modelsummary passes its robust errors this way.
+#'   fit's, or `NULL`. Its names give its order. modelsummary passes its robust
+#'   errors this way.
 #' @param data A data frame to add columns to: the fit's data, with or without
 #'   its incomplete rows. `NULL` gives the model frame.
 #' @param newdata A data frame of new rows, or `NULL`.
 #' @param se_fit `TRUE` or `FALSE`: whether to add `.se.fit`.
 #' @param interval A string, as in [predict.slrmle()].
-#' @param ... Not used: table-making packages pass their own arguments. For
-#'   `augment()`, any argument here is an error.
+#' @param ... Not used. An argument here is an error, unless a table-making
+#'   package passes it.
 #' @return A tibble, or a data frame if tibble is not installed.
 #' @examplesIf requireNamespace("generics", quietly = TRUE)
 #' fit <- slrmle(dist ~ speed, cars)
@@ -40,7 +41,20 @@ errors_from <- function(vcov, fit) {
   if (!is.numeric(vcov) || !identical(dim(vcov), rep(sum(known), 2L))) {
     abort_argument("vcov", "the coefficients' covariance matrix", vcov)
   }
-  replace(rep(NA_real_, length(known)), known, sqrt(diag(vcov)))
+  variances <- diag(vcov)
+  terms <- fit$design$names[known]
+  if (setequal(names(variances), terms)) {
+    variances <- variances[terms]
+  }
+  replace(rep(NA_real_, length(known)), known, sqrt(variances))
+}
+
+abort_standardize <- function() {
+  abort(
+    "argument",
+    "`standardize` needs a fit of class \"lm\". Scale the variables yourself, ",
+    "and fit again."
+  )
 }
 
 #' @rdname slrmle-broom
@@ -53,6 +67,12 @@ tidy.slrmle <- function(
   vcov = NULL,
   ...
 ) {
+  check_no_dots(...)
+  # modelsummary leaves this to the parameters package, and comes here when that
+  # cannot take the fit.
+  if (!is.null(list(...)$standardize)) {
+    abort_standardize()
+  }
   check_flag(conf.int, "conf.int")
   check_flag(exponentiate, "exponentiate")
   fit <- open_fit(x)
@@ -87,6 +107,7 @@ tidy.slrmle_many <- function(x, ...) as_tidy(as.data.frame(x))
 #' @rdname slrmle-broom
 #' @exportS3Method generics::glance
 glance.slrmle <- function(x, ...) {
+  check_no_dots(...)
   result <- summary(x)
   line <- estimates_of(open_fit(x))
   f <- c(slope_f_test(line), df = 1)

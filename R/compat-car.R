@@ -19,12 +19,11 @@ linearHypothesis.slrmle <- function(model, hypothesis.matrix, rhs = NULL, ...) {
     check_near_zero(fit)
     model <- as_lm(model)
   }
-  method <- utils::getS3method(
-    "linearHypothesis",
-    "lm",
-    envir = asNamespace("car")
-  )
-  method(model, hypothesis.matrix, rhs, ...)
+  car_method("linearHypothesis")(model, hypothesis.matrix, rhs, ...)
+}
+
+car_method <- function(generic) {
+  utils::getS3method(generic, "lm", envir = asNamespace("car"))
 }
 
 # One coefficient is always safe. A combination, or both at once, can cancel.
@@ -39,4 +38,28 @@ check_hypothesis_digits <- function(fit, hypothesis, rhs) {
   if (length(hypothesis) > 2L || all(hypothesis != 0)) {
     check_near_zero(fit)
   }
+}
+
+#' @exportS3Method car::deltaMethod
+deltaMethod.slrmle <- function(object, ..., envir = parent.frame()) {
+  check_near_zero(open_fit(object))
+  car_method("deltaMethod")(object, ..., envir = envir)
+}
+
+#' @exportS3Method car::confidenceEllipse
+confidenceEllipse.slrmle <- function(model, ...) {
+  check_near_zero(open_fit(model))
+  car_method("confidenceEllipse")(model, ...)
+}
+
+# The next two look at a model's first class.
+
+#' @exportS3Method car::residualPlots
+residualPlots.slrmle <- function(model, ...) {
+  car::residualPlots(as_refittable_lm(model), ...)
+}
+
+#' @exportS3Method car::Predict
+Predict.slrmle <- function(object, ...) {
+  car::Predict(as_refittable_lm(object), ...)
 }

@@ -23,7 +23,8 @@ emm_basis.slrmle <- function(object, trms, xlev, grid, ...) {
   frame <- model.frame(trms, grid, na.action = na.pass, xlev = xlev)
   design$offsets <- integer()
   x <- frame_columns(c(list(NULL), frame), design)$x %||% numeric(nrow(grid))
-  if (any(...names() == "vcov.")) {
+  # emmeans takes `vcov.` by any abbreviation.
+  if (any(!is.na(pmatch(...names(), "vcov.")))) {
     check_near_zero(fit)
     basis <- design_matrix(design, as.double(x), seq_along(x))
     estimates <- unname(fit$coefficients)

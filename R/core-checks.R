@@ -59,13 +59,44 @@ choose_one <- function(value, choices, name) {
   choices[at]
 }
 
+# Whether another package's code called the generic whose method runs in
+# `frame`. Such code passes arguments that are meant for other kinds of model,
+# and counts on lm's methods to ignore them. lapply() and purrr only relay the
+# user's call.
+is_call_by_package <- function(frame) {
+  generic <- get0(".Generic", sys.frame(frame), inherits = FALSE)
+  if (is.null(generic) || generic == "slrmle") {
+    return(FALSE)
+  }
+  home <- topenv(parent.frame(3L))
+  if (!isNamespace(home) || getNamespaceName(home) %in% c("base", "slrmle")) {
+    return(FALSE)
+  }
+  head <- sys.call(frame - 1L)[[1L]]
+  relayed <- names(formals(sys.function(sys.parents()[frame])))
+  !is.symbol(head) || !as.character(head) %in% relayed
+}
+
+# As `new_data` and `data` are for `newdata`.
+is_slip_for <- function(name, known) {
+  distance <- min(utils::adist(name, known, ignore.case = TRUE))
+  nchar(name) > 3L && (distance <= 2L || any(endsWith(known, name)))
+}
+
 # A misspelt argument lands in `...`, where ignoring it gives a wrong answer.
 check_no_dots <- function(...) {
   if (...length() == 0L) {
     return(invisible())
   }
   known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
-  name <- c(...names(), "")[1L]
+  names <- ...names()
+  if (is_call_by_package(sys.parent())) {
+    names <- Filter(function(name) is_slip_for(name, known), names)
+    if (length(names) == 0L) {
+      return(invisible())
+    }
+  }
+  name <- c(names, "")[1L]
   if (is.na(name) || !nzchar(name)) {
     abort("argument", "Too many arguments. Use only ", ticked(known), ".")
   }

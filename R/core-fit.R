@@ -7,8 +7,13 @@ newest_format <- 2L
 # size         how many rows there were, dropped ones included
 # kept         its rows, as an input has them, or NULL
 # fingerprint  of those rows, to notice a change in place
+# residuals    this namespace, so that reading a saved fit loads it. lm's
+#              methods would otherwise find no residuals and sum them to 0.
+#              Should they run all the same, they stop at what stands here.
 #
-# The first four are filled in from the estimates.
+# The first four, and the class, are filled in from the estimates. A fit may
+# also have `asked` (for lm's x or y), `assigned` (the names of the fields that
+# were) and `first_coefficients` (from before that).
 blank_fit <- structure(
   list(
     coefficients = NULL,
@@ -21,7 +26,8 @@ blank_fit <- structure(
     design = plain_design,
     kept = NULL,
     fingerprint = NA_real_,
-    format = newest_format
+    format = newest_format,
+    residuals = topenv()
   ),
   class = "slrmle"
 )

@@ -1,7 +1,8 @@
 # Reads a line backwards, by Fieller's method.
 
-# The estimate of x, its limits and the kind of region, for each y.
-calibrate <- function(fit, y, level, weights) {
+# The columns of slrmle_calibrate(). `weights_at` is a function of the
+# estimates.
+calibrate <- function(fit, y, level, weights_at) {
   line <- estimates_of(fit)
   # Both are measured from the rounded centre of x, to which they are added.
   rows <- rows_at(rep(line$x_centre, length(y)))
@@ -10,18 +11,29 @@ calibrate <- function(fit, y, level, weights) {
   shift <- at_centre("centred")
   rise <- at_centre("residual") + line$slope * shift
   rise[is.infinite(rise)] <- NA
+  as_x <- function(dx) {
+    restore(line$x_centre + (dx - shift), predictor_prototype(fit$design))
+  }
+  dx <- rise / line$slope
+  rise_se <- sqrt(line$sigma^2 / weights_at(as_x(dx)) + line$level_se^2)
   quantile <- t_quantile(level, line$df)
   region <- fieller_region(
     rise,
     line$slope,
     quantile * line$slope_se,
-    quantile * sqrt(line$sigma^2 / weights + line$level_se^2)
+    quantile * rise_se
   )
-  places <- c("estimate", "lower", "upper")
-  region[places] <- lapply(region[places], function(dx) {
-    restore(line$x_centre + (dx - shift), predictor_prototype(fit$design))
-  })
-  region
+  # An estimate that is the last standard but for rounding is not beyond it.
+  ends <- x_range(fit) - line$x_centre
+  slack <- 1e-12 * max(abs(ends))
+  list(
+    estimate = as_x(dx),
+    lower = as_x(region$lower),
+    upper = as_x(region$upper),
+    region = region$region,
+    se = sqrt(rise_se^2 + (dx * line$slope_se)^2) / abs(line$slope),
+    extrapolated = dx - shift < ends[1L] - slack | dx - shift > ends[2L] + slack
+  )
 }
 
 # The dx for which (rise - slope dx)^2 <= level_margin^2 + (slope_margin dx)^2.
@@ -37,7 +49,6 @@ fieller_region <- function(rise, slope, slope_margin, level_margin) {
   near[which(far == 0)] <- 0
   is_everything <- (a <= 0 & discriminant <= 0) | is.infinite(level_margin)
   list(
-    estimate = rise / slope,
     lower = ifelse(is_everything, -Inf, pmin(near, far / a)) + 0,
     upper = ifelse(is_everything, Inf, pmax(near, far / a)) + 0,
     region = c("interval", "outside", "everything")[

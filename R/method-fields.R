@@ -1,184 +1,270 @@
-#' The model of a fit, and the fields that scripts read
+#' The fields of a fit
 #'
-#' `formula()`, `terms()` and `update()` work as for [lm()].
+#' A fit has the fields of [lm()], under lm's names and in lm's order, and then
+#' `sigma2`, the maximum likelihood variance. `$`, `[[`, `[`, `names()`,
+#' `with()`, `lapply()` and purrr see them. Those that follow the rows, such as
+#' `residuals` and `qr`, are computed when read, and are an error in a fit that
+#' kept no rows.
 #'
-#' A fit stores `coefficients`, `sigma2`, `rank`, `df.residual` and `call`. `$`,
-#' `[[` and `[` compute lm's other fields when asked: `residuals`,
-#' `fitted.values`, `weights`, `offset`, `na.action`, `terms`, `model`,
-#' `xlevels`, `contrasts`, `assign`, `qr` and `effects`. `$x` is the model
-#' matrix with the predictor centred, and `$y` the response less any offset:
-#' lmtest reads those two. Anything else in a fit is internal. Tools that bypass
-#' `[[`, as `purrr::map(fits, "residuals")` does, see only the stored fields:
-#' give them the function [residuals()].
+#' `$x` is the model matrix with the predictor centred, and `$y` the response
+#' less any offset: lmtest reads those two. After `x = TRUE` or `y = TRUE` in
+#' [slrmle()] they are lm's own.
 #'
-#' @param x,object An `"slrmle"` fit.
-#' @param name,i A string: a field's name. `$` accepts an abbreviation.
-#' @param formula. A formula of changes, as in [update.formula()].
-#' @param evaluate `TRUE` to refit, or `FALSE` to return the call.
-#' @param full `TRUE` or `FALSE`: whether to name a slope that is `NA`.
-#' @param ... For `update()`, arguments of [slrmle()] to change. Otherwise not
-#'   used.
-#' @return A formula, a terms object, a new fit, names, or the field.
+#' `$call` always has a formula, also for a fit of two vectors.
+#'
+#' [predict()] follows `coefficients` that you assign. Assigning to another
+#' field that results are computed from, such as `residuals`, turns a fit of
+#' class `"lm"` into the [as_lm()] that has the change.
+#'
+#' Whatever `unclass()` shows is internal. So `for`, `c()` and `unlist()` do not
+#' see the fields: give them `as.list(fit)`.
+#'
+#' @param x,data,object An `"slrmle"` fit.
+#' @param name A field's name, or an abbreviation of it.
+#' @param i Names or positions of fields.
+#' @param exact `TRUE`, or `FALSE` to accept an abbreviation.
+#' @param value The field's new value.
+#' @param expr An expression, evaluated among the fields.
+#' @param ... Not used.
+#' @return The field, a list of fields, their names, or the changed fit.
 #' @examples
 #' fit <- slrmle(dist ~ speed, cars)
-#' sum(fit$residuals^2) / fit$df.residual
-#' update(fit, sqrt(.) ~ .)
+#' names(fit)
+#' with(fit, sum(residuals^2) / df.residual)
 #' @name slrmle-fields
 NULL
 
+# Some packages give a model's classes to another object, such as its
+# log-likelihood. The methods here leave those alone.
+is_fit <- function(x) is.list(x) && !is.null(.subset2(x, "format"))
+
+was_asked_for <- function(fit, name) name %in% fit[["asked"]]
+
 # A function of the open fit for each field that is not stored.
-computed_fields <- local({
-  from_rows <- function(read) function(fit) read(fit, rows_of(fit))
-  list(
-    residuals = from_rows(function(fit, rows) {
-      row_values(fit, rows, "residual")
-    }),
-    fitted.values = from_rows(function(fit, rows) {
-      row_values(fit, rows, "fitted")
-    }),
-    weights = function(fit) {
-      if (is_weighted(fit$design)) row_column(rows_of(fit), "weights")
+computed_fields <- list(
+  residuals = function(fit) row_values(fit, rows_of(fit), "residual"),
+  fitted.values = function(fit) row_values(fit, rows_of(fit), "fitted"),
+  weights = function(fit) {
+    if (is_weighted(fit$design)) row_column(rows_of(fit), "weights")
+  },
+  offset = function(fit) {
+    if (length(fit$design$offsets)) row_column(rows_of(fit), "offset")
+  },
+  na.action = function(fit) {
+    has_gaps <- !is.null(fit$kept) && used_count(fit) < fit$size
+    omitted_rows(fit, if (has_gaps) rows_of(fit))
+  },
+  terms = function(fit) design_terms(fit$design),
+  model = function(fit) model.frame.slrmle(fit),
+  xlevels = function(fit) levels_of(fit$design),
+  contrasts = function(fit) contrasts_of(fit$design),
+  assign = function(fit) c(0L, 1L)[in_model(fit$design)],
+  qr = function(fit) decomposition_of(fit)$qr,
+  effects = function(fit) decomposition_of(fit)$effects,
+  x = function(fit) if (was_asked_for(fit, "x")) model.matrix.slrmle(fit),
+  y = function(fit) {
+    if (was_asked_for(fit, "y")) {
+      model.response(model.frame.slrmle(fit), "numeric")
+    }
+  }
+)
+
+lm_field_names <- function(fit) {
+  design <- fit$design
+  names <- c(
+    "coefficients",
+    "residuals",
+    if (is_weighted(design)) {
+      c("fitted.values", "effects", "weights", "rank")
+    } else {
+      c("effects", "rank", "fitted.values")
     },
-    offset = function(fit) {
-      if (length(fit$design$offsets)) row_column(rows_of(fit), "offset")
-    },
-    na.action = function(fit) {
-      has_gaps <- !is.null(fit$kept) && used_count(fit) < fit$size
-      omitted_rows(fit, if (has_gaps) rows_of(fit))
-    },
-    terms = function(fit) design_terms(fit$design),
-    model = function(fit) model.frame.slrmle(fit),
-    xlevels = function(fit) levels_of(fit$design),
-    contrasts = function(fit) contrasts_of(fit$design),
-    assign = function(fit) c(0L, 1L)[in_model(fit$design)],
-    qr = function(fit) as_lm(fit)$qr,
-    effects = function(fit) as_lm(fit)$effects,
-    x = from_rows(function(fit, rows) centred_matrix(fit, rows)),
-    y = from_rows(function(fit, rows) {
-      setNames(response_less_offset(rows), only_complete(rows$names, rows))
-    })
+    "assign",
+    "qr",
+    "df.residual",
+    if (!is.null(computed_fields$na.action(fit))) "na.action",
+    if (length(design$offsets)) "offset",
+    if (!is.null(contrasts_of(design))) "contrasts",
+    if (!is.null(levels_of(design))) "xlevels",
+    "call",
+    "terms",
+    "model",
+    fit[["asked"]]
   )
-})
+  if (is.null(design$errors)) names else setdiff(names, c("effects", "qr"))
+}
+
+own_fields <- "sigma2"
+
+#' @rdname slrmle-fields
+#' @export
+names.slrmle <- function(x) {
+  if (!is_fit(x)) {
+    return(NextMethod())
+  }
+  fit <- open_fit(x)
+  names <- union(lm_field_names(fit), c(own_fields, fit[["assigned"]]))
+  # Where the counts agree, sapply() puts these names on the stored fields.
+  c(names, if (length(names) == length(fit)) "format")
+}
+
+#' @export
+length.slrmle <- function(x) {
+  if (is_fit(x)) length(names(x)) else NextMethod()
+}
 
 # A stored field of `object`, or else one of `computed`, worked out on `fit`.
 read_field <- function(object, name, computed, fit, partial) {
+  if (!is.character(name)) {
+    name <- names(object)[[name]]
+  }
   value <- .subset2(object, name)
-  if (!is.null(value)) {
+  # Without `data` in the call, other packages take x and y from the workspace.
+  if (name == "call" && identical(value[[1L]], quote(slrmle))) {
+    return(as_formula_call(value))
+  }
+  # See `blank_fit` for the namespace that stands in the residuals' place.
+  if (!is.null(value) && !(name == "residuals" && is.environment(value))) {
     return(value)
   }
-  if (!is.character(name)) {
-    name <- attr(object, "names")[name]
-  } else if (partial) {
-    known <- unique(c(names(computed), attr(object, "names")))
-    name <- known[pmatch(name, known)]
-  }
   compute <- computed[[name]]
-  .subset2(object, name) %||% if (!is.null(compute)) compute(open_fit(fit))
+  if (!is.null(compute)) {
+    return(compute(open_fit(fit)))
+  }
+  # names() may read the rows, so it comes last.
+  known <- c(names(computed), attr(object, "names"))
+  if (partial && any(startsWith(known, name))) {
+    whole <- names(object)[pmatch(name, names(object))]
+    if (!is.na(whole)) read_field(object, whole, computed, fit, FALSE)
+  }
 }
 
 #' @rdname slrmle-fields
 #' @export
-`$.slrmle` <- function(x, name) read_field(x, name, computed_fields, x, TRUE)
+`$.slrmle` <- function(x, name) {
+  if (!is_fit(x)) {
+    return(NextMethod())
+  }
+  if (name != "x" && name != "y") {
+    return(read_field(x, name, computed_fields, x, TRUE))
+  }
+  fit <- open_fit(x)
+  caller <- parent.frame()
+  if (is_lmtest(caller)) {
+    check_variance_formula(caller)
+  } else if (!is.null(fit[[name]]) || was_asked_for(fit, name)) {
+    return(x[[name]])
+  }
+  rows <- rows_of(fit)
+  if (name == "x") {
+    return(centred_matrix(fit, rows))
+  }
+  setNames(response_less_offset(rows), only_complete(rows$names, rows))
+}
 
 #' @rdname slrmle-fields
 #' @export
-`[[.slrmle` <- function(x, i, ...) read_field(x, i, computed_fields, x, FALSE)
+`[[.slrmle` <- function(x, i, exact = TRUE, ...) {
+  if (!is_fit(x)) {
+    return(NextMethod())
+  }
+  field <- read_field(x, i[1L], computed_fields, x, !isTRUE(exact))
+  if (length(i) > 1L) field[[i[-1L], exact = exact]] else field
+}
+
+read_fields <- function(x, i) {
+  names <- if (missing(i)) {
+    names(x)
+  } else if (is.character(i)) {
+    i
+  } else {
+    names(x)[i]
+  }
+  lapply(setNames(nm = names), function(name) x[[name]])
+}
 
 #' @rdname slrmle-fields
 #' @export
 `[.slrmle` <- function(x, i, ...) {
-  if (missing(i) || !is.character(i)) {
-    return(unclass(x)[i])
+  if (is_fit(x)) read_fields(x, i) else NextMethod()
+}
+
+#' @rdname slrmle-fields
+#' @export
+as.list.slrmle <- function(x, ...) {
+  if (is_fit(x)) read_fields(x) else NextMethod()
+}
+
+#' @rdname slrmle-fields
+#' @export
+with.slrmle <- function(data, expr, ...) {
+  expr <- substitute(expr)
+  eval(expr, data[intersect(all.vars(expr), names(data))], parent.frame())
+}
+
+# Our methods would take no notice of a change to these, and lm's do.
+fields_behind_results <- c(
+  setdiff(names(computed_fields), c("na.action", "x", "y")),
+  "rank",
+  "df.residual"
+)
+
+write_field <- function(x, name, value) {
+  if (inherits(x, "lm") && name %in% fields_behind_results) {
+    return(`[[<-`(as_lm(x), name, value))
   }
-  lapply(setNames(nm = i), function(name) x[[name]])
+  fit <- unclass(x)
+  if (name == "coefficients") {
+    fit$first_coefficients <- fit$first_coefficients %||% fit$coefficients
+  }
+  fit[[name]] <- value
+  fit$assigned <- (if (is.null(value)) setdiff else union)(fit$assigned, name)
+  `class<-`(fit, class(x))
+}
+
+#' @rdname slrmle-fields
+#' @export
+`[[<-.slrmle` <- function(x, i, value) {
+  if (!is_fit(x)) {
+    return(NextMethod())
+  }
+  write_field(x, if (is.character(i)) i else names(x)[[i]], value)
+}
+
+#' @rdname slrmle-fields
+#' @export
+`$<-.slrmle` <- function(x, name, value) {
+  if (is_fit(x)) write_field(x, name, value) else NextMethod()
+}
+
+#' @rdname slrmle-fields
+#' @export
+`[<-.slrmle` <- function(x, i, value) {
+  if (!is_fit(x)) {
+    return(NextMethod())
+  }
+  names <- if (is.character(i)) i else names(x)[i]
+  value <- rep_len(as.list(value), length(names))
+  for (at in seq_along(names)) {
+    x[[names[at]]] <- value[[at]]
+  }
+  x
+}
+
+# An editor calls this on every object in the workspace, so it reads no rows.
+#' @rdname slrmle-fields
+#' @exportS3Method utils::str
+str.slrmle <- function(object, ...) {
+  if (!is_fit(object)) {
+    return(NextMethod())
+  }
+  names <- names(object)
+  is_computed <- names %in% names(computed_fields)
+  utils::str(object[names[!is_computed]], ...)
+  writeLines(paste(" - computed when read:", toString(names[is_computed])))
 }
 
 #' @exportS3Method utils::.DollarNames
 .DollarNames.slrmle <- function(x, pattern = "") {
-  fields <- c(
-    "coefficients",
-    "sigma2",
-    "rank",
-    "df.residual",
-    "call",
-    names(computed_fields)
-  )
-  grep(pattern, fields, value = TRUE)
-}
-
-#' @rdname slrmle-fields
-#' @export
-formula.slrmle <- function(x, ...) .subset2(x, "design")$formula
-
-#' @rdname slrmle-fields
-#' @export
-terms.slrmle <- function(x, ...) design_terms(.subset2(x, "design"))
-
-#' @rdname slrmle-fields
-#' @export
-variable.names.slrmle <- function(object, full = FALSE, ...) {
-  check_flag(full, "full")
-  names(coef(object, complete = full))
-}
-
-#' @rdname slrmle-fields
-#' @export
-labels.slrmle <- function(object, ...) {
-  fit <- open_fit(object)
-  if (is.na(estimate_of(fit, "slope"))) character() else term_label(fit$design)
-}
-
-# slrmle(x = a, y = b) as a call that has a formula to change.
-as_formula_call <- function(call) {
-  if (!is.null(call$formula)) {
-    return(call)
-  }
-  columns <- as.list(call)[intersect(c("x", "y", "weights"), names(call))]
-  call[c("x", "y")] <- NULL
-  call$formula <- quote(y ~ x)
-  call$data <- as.call(c(quote(list), columns))
-  if (!is.null(call$weights)) {
-    call$weights <- quote(weights)
-  }
-  call
-}
-
-#' @rdname slrmle-fields
-#' @export
-update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
-  check_flag(evaluate, "evaluate")
-  fit <- open_fit(object)
-  call <- fit$call
-  if (!identical(call[[1L]], quote(slrmle))) {
-    abort(
-      "rows",
-      "This fit was combined from others or taken from many, so it has no ",
-      "call to repeat. Fit the new model to the rows."
-    )
-  }
-  caller <- parent.frame()
-  changes <- as.list(match.call(expand.dots = FALSE)$...)
-  if (length(changes) && !all(nzchar(names(changes) %||% ""))) {
-    abort("argument", "Name each argument to change, as in `data = new`.")
-  }
-  needs_formula <- !missing(formula.) ||
-    any(c("data", "subset", "offset", "na.action") %in% names(changes))
-  formula <- fit$design$formula
-  if (needs_formula) {
-    call <- as_formula_call(call)
-  }
-  if (!missing(formula.)) {
-    # A fit without rows has given up its formula's environment.
-    if (is.null(fit$kept) || is.null(fit$call$formula)) {
-      environment(formula) <- caller
-    }
-    call$formula <- explaining(update.formula(formula, formula.))
-  }
-  for (name in names(changes)) {
-    call[[name]] <- changes[[name]]
-  }
-  if (!identical(get0("slrmle", caller, mode = "function"), slrmle)) {
-    call[[1L]] <- quote(slrmle::slrmle)
-  }
-  if (evaluate) eval(call, caller) else call
+  grep(pattern, names(x), value = TRUE)
 }

@@ -89,6 +89,7 @@ predict.slrmle <- function(
   } else {
     band_of(fit, rows, level, error, added)
   }
+  prediction <- with_assigned(prediction, fit, rows)
   if (!se.fit) {
     return(finish(prediction))
   }
@@ -163,10 +164,14 @@ predict_terms <- function(
     finish(table[, rep(1L, length(terms %||% labels)), drop = FALSE])
   }
   slope <- if (is.na(line$slope)) 0 else line$slope
+  change <- assigned_change(fit)
+  constant <- line$y_centre +
+    slope * shift +
+    sum(change * c(1, line$x_centre + shift))
   with_constant <- function(values) {
-    structure(as_terms(values), constant = line$y_centre + slope * shift)
+    structure(as_terms(values), constant = constant)
   }
-  effect <- slope * (dx - shift)
+  effect <- (slope + change[[2L]]) * (dx - shift)
   if (!with_se && is.null(added)) {
     return(with_constant(effect))
   }

@@ -86,6 +86,10 @@ case.names.slrmle <- function(object, full = FALSE, ...) {
 model.frame.slrmle <- function(formula, data = NULL, ...) {
   fit <- open_fit(formula)
   terms <- design_terms(fit$design)
+  # lm() and glm() pass this, when aov(fit) and the like have them fit again.
+  if ("drop.unused.levels" %in% ...names()) {
+    check_near_zero(fit)
+  }
   if (!is.null(data)) {
     return(model.frame(terms, data, xlev = levels_of(fit$design), ...))
   }
@@ -101,7 +105,7 @@ model.frame.slrmle <- function(formula, data = NULL, ...) {
   if (!is.null(fit$design$coding) && nlevels(frame[[at]]) > 2L) {
     frame[[at]] <- droplevels(frame[[at]])
   }
-  frame <- frame_for_caller(frame, sys.function(sys.parent()), fit, rows)
+  frame <- frame_for_caller(frame, parent.frame(), fit, rows)
   attr(frame, "terms") <- terms
   attr(frame, "na.action") <- omitted_rows(fit, rows)
   frame
@@ -155,18 +159,4 @@ simulate.slrmle <- function(object, nsim = 1, seed = NULL, ...) {
     set.seed(seed)
     draw(structure(seed, kind = as.list(RNGkind())))
   })
-}
-
-# resettest(type = "regressor") raises the model frame's predictor to powers.
-# Far from zero those are collinear, lmtest drops them, and p is 1. It is not
-# generic and offers no other way in, so it alone gets a centred frame.
-frame_for_caller <- function(frame, caller, fit, rows) {
-  if (!isNamespaceLoaded("lmtest") || !identical(caller, lmtest::resettest)) {
-    return(frame)
-  }
-  at <- fit$design$predictors
-  if (length(at) == 1L && is_far_from_zero(fit, 1e3)) {
-    frame[[at]] <- row_values(fit, rows, "centred", named = FALSE)
-  }
-  frame
 }

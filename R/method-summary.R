@@ -62,7 +62,7 @@ summary.slrmle <- function(
   if (correlation) {
     result$correlation <- cov2cor(result$cov.unscaled)
   }
-  class(result) <- "summary.slrmle"
+  class(result) <- c("summary.slrmle", if (inherits(object, "lm")) "summary.lm")
   result
 }
 
@@ -82,7 +82,7 @@ computed_summary_fields <- c(
 }
 
 #' @export
-`[.summary.slrmle` <- `[.slrmle`
+`[.summary.slrmle` <- function(x, i, ...) read_fields(x, i)
 
 #' @export
 with.summary.slrmle <- function(data, expr, ...) {

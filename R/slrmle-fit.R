@@ -30,6 +30,23 @@ fit_one <- function(input, call, model) {
   fit
 }
 
+# The arguments of lm() that choose what it returns.
+with_lm_options <- function(fit, x, y, qr, method) {
+  check_flag(x, "x")
+  check_flag(y, "y")
+  check_flag(qr, "qr")
+  if (!identical(method, "qr") && !identical(method, "model.frame")) {
+    abort_argument("method", "\"qr\" or \"model.frame\"", method)
+  }
+  if (method == "model.frame") {
+    return(model.frame(fit))
+  }
+  structure(
+    c(unclass(fit), list(asked = c("x", "y")[c(x, y)])),
+    class = class(fit)
+  )
+}
+
 fit_many <- function(input, partition, call, model = FALSE) {
   parts <- stored_parts(input, call, model)
   summary <- summarise_columns(input$columns, partition)

@@ -22,5 +22,3 @@
 #' @importFrom rlang %||%
 #' @import stats
 "_PACKAGE"
-
-.onLoad <- function(libname, pkgname) cpp_allow_threads()

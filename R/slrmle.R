@@ -64,10 +64,17 @@
 #'   `data`.
 #' @param model `TRUE` or `FALSE`: whether the fit keeps its rows.
 #' @param x,y Numeric vectors of one length, or any other column that a formula
-#'   accepts. The coefficients are named `"(Intercept)"` and `"x"`.
+#'   accepts. The coefficients are named `"(Intercept)"` and `"x"`. With a
+#'   formula they are `TRUE` or `FALSE`, as in [lm()]: whether `$x` and `$y` are
+#'   the uncentred model matrix and the response.
+#' @param qr `TRUE` or `FALSE`, as in [lm()]. Either way `$qr` is computed when
+#'   read.
+#' @param method A string: `"qr"` to fit, or `"model.frame"` for just that.
 #' @param ... The arguments of one of the two forms. Any other is an error.
-#' @return An object of class `"slrmle"`. `fit$coefficients` holds the
-#'   estimates and `fit$sigma2` the maximum likelihood variance, RSS / n.
+#' @return An object of class `c("slrmle", "lm")`, or `"slrmle"` alone where
+#'   lm's arithmetic would fail: see [slrmle-ecosystem]. It has
+#'   [lm's fields][slrmle-fields], and `fit$sigma2`, the maximum likelihood
+#'   variance, RSS / n.
 #' @seealso [predict.slrmle()]
 #' @examples
 #' fit <- slrmle(dist ~ speed, cars)
@@ -98,7 +105,11 @@ slrmle.formula <- function(
   na.action,
   offset,
   model = TRUE,
-  ...
+  ...,
+  x = FALSE,
+  y = FALSE,
+  qr = TRUE,
+  method = "qr"
 ) {
   if (...length() > 0L) {
     check_no_dots(...)
@@ -113,10 +124,16 @@ slrmle.formula <- function(
   )
   formula <- as_model_formula(formula, parent.frame())
   action <- if (missing(na.action)) getOption("na.action") else na.action
-  if (is_lazy(data)) {
-    return(fit_lazy(formula, data, extras, action, call))
+  fit <- if (is_lazy(data)) {
+    fit_lazy(formula, data, extras, action, call)
+  } else {
+    input <- formula_input(formula, data, extras, action)
+    fit_one(input, call, model || identical(method, "model.frame"))
   }
-  fit_one(formula_input(formula, data, extras, action), call, model)
+  if (missing(x) && missing(y) && missing(qr) && missing(method)) {
+    return(fit)
+  }
+  with_lm_options(fit, x, y, qr, method)
 }
 
 #' @rdname slrmle

@@ -13,10 +13,11 @@ as_lm(fit)
 An object of class \code{"lm"}.
 }
 \description{
-For tools that accept nothing else. The decomposition is taken of the centred
-predictor and then moved back, so the result has the right slope, residuals
-and standard errors on timestamps too. What another tool then computes from
-the uncentred model matrix can still lose its digits.
+For tools that insist on the class \code{"lm"} alone, or on a fit that lies too
+far from zero to have that class: see \link{slrmle-ecosystem}. The decomposition
+is taken of the centred predictor and then moved back, so the result has the
+right slope, residuals and standard errors on timestamps too. What another
+tool then computes from the uncentred model matrix can still lose its digits.
 }
 \examples{
 model <- as_lm(slrmle(dist ~ speed, cars))

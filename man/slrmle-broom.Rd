@@ -39,10 +39,11 @@
 and their limits.}
 
 \item{vcov}{A covariance matrix of the coefficients to use in place of the
-fit's, or \code{NULL}. modelsummary passes its robust errors this way.}
+fit's, or \code{NULL}. Its names give its order. modelsummary passes its robust
+errors this way.}
 
-\item{...}{Not used: table-making packages pass their own arguments. For
-\code{augment()}, any argument here is an error.}
+\item{...}{Not used. An argument here is an error, unless a table-making
+package passes it.}
 
 \item{data}{A data frame to add columns to: the fit's data, with or without
 its incomplete rows. \code{NULL} gives the model frame.}

@@ -2,64 +2,79 @@
 % Please edit documentation in R/method-fields.R
 \name{slrmle-fields}
 \alias{slrmle-fields}
+\alias{names.slrmle}
 \alias{$.slrmle}
 \alias{[[.slrmle}
 \alias{[.slrmle}
-\alias{formula.slrmle}
-\alias{terms.slrmle}
-\alias{variable.names.slrmle}
-\alias{labels.slrmle}
-\alias{update.slrmle}
-\title{The model of a fit, and the fields that scripts read}
+\alias{as.list.slrmle}
+\alias{with.slrmle}
+\alias{[[<-.slrmle}
+\alias{$<-.slrmle}
+\alias{[<-.slrmle}
+\alias{str.slrmle}
+\title{The fields of a fit}
 \usage{
+\method{names}{slrmle}(x)
+
 \method{$}{slrmle}(x, name)
 
-\method{[[}{slrmle}(x, i, ...)
+\method{[[}{slrmle}(x, i, exact = TRUE, ...)
 
 \method{[}{slrmle}(x, i, ...)
 
-\method{formula}{slrmle}(x, ...)
+\method{as.list}{slrmle}(x, ...)
 
-\method{terms}{slrmle}(x, ...)
+\method{with}{slrmle}(data, expr, ...)
 
-\method{variable.names}{slrmle}(object, full = FALSE, ...)
+\method{[[}{slrmle}(x, i) <- value
 
-\method{labels}{slrmle}(object, ...)
+\method{$}{slrmle}(x, name) <- value
 
-\method{update}{slrmle}(object, formula., ..., evaluate = TRUE)
+\method{[}{slrmle}(x, i) <- value
+
+\method{str}{slrmle}(object, ...)
 }
 \arguments{
-\item{x, object}{An \code{"slrmle"} fit.}
+\item{x, data, object}{An \code{"slrmle"} fit.}
 
-\item{name, i}{A string: a field's name. \code{$} accepts an abbreviation.}
+\item{name}{A field's name, or an abbreviation of it.}
 
-\item{...}{For \code{update()}, arguments of \code{\link[=slrmle]{slrmle()}} to change. Otherwise not
-used.}
+\item{i}{Names or positions of fields.}
 
-\item{full}{\code{TRUE} or \code{FALSE}: whether to name a slope that is \code{NA}.}
+\item{exact}{\code{TRUE}, or \code{FALSE} to accept an abbreviation.}
 
-\item{formula.}{A formula of changes, as in \code{\link[=update.formula]{update.formula()}}.}
+\item{...}{Not used.}
 
-\item{evaluate}{\code{TRUE} to refit, or \code{FALSE} to return the call.}
+\item{expr}{An expression, evaluated among the fields.}
+
+\item{value}{The field's new value.}
 }
 \value{
-A formula, a terms object, a new fit, names, or the field.
+The field, a list of fields, their names, or the changed fit.
 }
 \description{
-\code{formula()}, \code{terms()} and \code{update()} work as for \code{\link[=lm]{lm()}}.
+A fit has the fields of \code{\link[=lm]{lm()}}, under lm's names and in lm's order, and then
+\code{sigma2}, the maximum likelihood variance. \code{$}, \code{[[}, \code{[}, \code{names()},
+\code{with()}, \code{lapply()} and purrr see them. Those that follow the rows, such as
+\code{residuals} and \code{qr}, are computed when read, and are an error in a fit that
+kept no rows.
 }
 \details{
-A fit stores \code{coefficients}, \code{sigma2}, \code{rank}, \code{df.residual} and \code{call}. \code{$},
-\code{[[} and \code{[} compute lm's other fields when asked: \code{residuals},
-\code{fitted.values}, \code{weights}, \code{offset}, \code{na.action}, \code{terms}, \code{model},
-\code{xlevels}, \code{contrasts}, \code{assign}, \code{qr} and \code{effects}. \verb{$x} is the model
-matrix with the predictor centred, and \verb{$y} the response less any offset:
-lmtest reads those two. Anything else in a fit is internal. Tools that bypass
-\code{[[}, as \code{purrr::map(fits, "residuals")} does, see only the stored fields:
-give them the function \code{\link[=residuals]{residuals()}}.
+\verb{$x} is the model matrix with the predictor centred, and \verb{$y} the response
+less any offset: lmtest reads those two. After \code{x = TRUE} or \code{y = TRUE} in
+\code{\link[=slrmle]{slrmle()}} they are lm's own.
+
+\verb{$call} always has a formula, also for a fit of two vectors.
+
+\code{\link[=predict]{predict()}} follows \code{coefficients} that you assign. Assigning to another
+field that results are computed from, such as \code{residuals}, turns a fit of
+class \code{"lm"} into the \code{\link[=as_lm]{as_lm()}} that has the change.
+
+Whatever \code{unclass()} shows is internal. So \code{for}, \code{c()} and \code{unlist()} do not
+see the fields: give them \code{as.list(fit)}.
 }
 \examples{
 fit <- slrmle(dist ~ speed, cars)
-sum(fit$residuals^2) / fit$df.residual
-update(fit, sqrt(.) ~ .)
+names(fit)
+with(fit, sum(residuals^2) / df.residual)
 }

@@ -16,7 +16,11 @@ slrmle(...)
   na.action,
   offset,
   model = TRUE,
-  ...
+  ...,
+  x = FALSE,
+  y = FALSE,
+  qr = TRUE,
+  method = "qr"
 )
 
 \method{slrmle}{default}(x, y, weights = NULL, model = TRUE, ...)
@@ -44,11 +48,20 @@ half as long as the data.}
 \item{model}{\code{TRUE} or \code{FALSE}: whether the fit keeps its rows.}
 
 \item{x, y}{Numeric vectors of one length, or any other column that a formula
-accepts. The coefficients are named \code{"(Intercept)"} and \code{"x"}.}
+accepts. The coefficients are named \code{"(Intercept)"} and \code{"x"}. With a
+formula they are \code{TRUE} or \code{FALSE}, as in \code{\link[=lm]{lm()}}: whether \verb{$x} and \verb{$y} are
+the uncentred model matrix and the response.}
+
+\item{qr}{\code{TRUE} or \code{FALSE}, as in \code{\link[=lm]{lm()}}. Either way \verb{$qr} is computed when
+read.}
+
+\item{method}{A string: \code{"qr"} to fit, or \code{"model.frame"} for just that.}
 }
 \value{
-An object of class \code{"slrmle"}. \code{fit$coefficients} holds the
-estimates and \code{fit$sigma2} the maximum likelihood variance, RSS / n.
+An object of class \code{c("slrmle", "lm")}, or \code{"slrmle"} alone where
+lm's arithmetic would fail: see \link{slrmle-ecosystem}. It has
+\link[=slrmle-fields]{lm's fields}, and \code{fit$sigma2}, the maximum likelihood
+variance, RSS / n.
 }
 \description{
 Fits \code{y = intercept + slope * x + error}, with independent normal errors of

@@ -9,19 +9,25 @@ slrmle_calibrate(fit, y, level = 0.95, weights = NULL)
 \arguments{
 \item{fit}{An \code{"slrmle"} fit with a slope.}
 
-\item{y}{A numeric vector of observed responses.}
+\item{y}{A numeric vector of observed responses. Its names name the rows of
+the result, and are made unique.}
 
 \item{level}{A number between 0 and 1: the coverage.}
 
-\item{weights}{A numeric vector: the weights of those observations, such as
-\code{m} for a mean of \code{m} readings. The default is 1, with a warning if the fit
-is weighted.}
+\item{weights}{A numeric vector, or a one-sided formula. The default is 1,
+with a warning if the fit is weighted.}
 }
 \value{
-A data frame with a row for each \code{y}: \code{estimate}, \code{lower}, \code{upper}
-and \code{region}. \code{region} is \code{"interval"} (between the limits), \code{"outside"}
-(all x but those between the limits) or \code{"everything"}. Dates and times
-keep their class.
+A data frame with a row for each \code{y}:
+\itemize{
+\item \code{estimate}, \code{lower} and \code{upper}. Dates and times keep their class.
+\item \code{region}: \code{"interval"} (between the limits), \code{"outside"} (all x but those
+between the limits) or \code{"everything"}.
+\item \code{se}: the standard error of the estimate, by the delta method. It is a fair
+summary only where the slope is well determined.
+\item \code{extrapolated}: whether the estimate lies outside the range of the x that
+were fitted.
+}
 }
 \description{
 Reads the line backwards, as from a calibration curve. The confidence region
@@ -33,7 +39,34 @@ from zero, the region is unbounded.
 Both y and x are on the scale of the model's terms: for \code{log(y) ~ sqrt(x)},
 give \code{log(y)} and get \code{sqrt(x)}. A model with an offset is refused.
 }
+\section{Weights}{
+
+\code{weights} says how precise each \code{y} is, on the scale of the fit's weights.
+For a mean of \code{m} readings it is \code{m} times the weight of one. A formula is
+evaluated with the predictor's term at each estimate and the response at each
+\code{y}, so a fit with \code{weights = 1 / conc^2} takes \code{~ 1 / conc^2}. The weights
+are then estimates too, and the coverage is approximate.
+
+\code{weights = Inf} takes \code{y} as exact. In standard addition, the x at which the
+line reaches \code{y = 0} is minus the concentration in the sample.
+}
+
 \examples{
 fit <- slrmle(optden ~ carb, Formaldehyde)
-slrmle_calibrate(fit, y = c(0.3, 0.6))
+slrmle_calibrate(fit, y = c(well = 0.3, river = 0.6, drain = 0.9))
+
+# Replicates: the mean of each sample's readings, weighted by their number
+readings <- list(well = c(0.29, 0.31, 0.30), river = c(0.61, 0.59))
+slrmle_calibrate(fit, sapply(readings, mean), weights = lengths(readings))
+
+# Errors that grow with the concentration
+relative <- update(fit, weights = 1 / carb^2)
+slrmle_calibrate(relative, c(0.3, 0.6), weights = ~ 1 / carb^2)
+
+# Standard addition: the sample holds minus the estimate
+spiked <- data.frame(
+  added = c(0, 5, 10, 15, 20),
+  signal = c(0.32, 0.41, 0.52, 0.60, 0.70)
+)
+slrmle_calibrate(slrmle(signal ~ added, spiked), y = 0, weights = Inf)
 }

@@ -124,6 +124,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_largest_loss
+double cpp_largest_loss();
+RcppExport SEXP _slrmle_cpp_largest_loss() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_largest_loss());
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_summarise_rows
 SEXP cpp_summarise_rows(SEXP columns);
 RcppExport SEXP _slrmle_cpp_summarise_rows(SEXP columnsSEXP) {
@@ -377,6 +386,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 4},
     {"_slrmle_cpp_status_names", (DL_FUNC) &_slrmle_cpp_status_names, 0},
     {"_slrmle_cpp_summary_field", (DL_FUNC) &_slrmle_cpp_summary_field, 2},
+    {"_slrmle_cpp_largest_loss", (DL_FUNC) &_slrmle_cpp_largest_loss, 0},
     {"_slrmle_cpp_summarise_rows", (DL_FUNC) &_slrmle_cpp_summarise_rows, 1},
     {"_slrmle_cpp_new_fit", (DL_FUNC) &_slrmle_cpp_new_fit, 2},
     {"_slrmle_cpp_fit_plain", (DL_FUNC) &_slrmle_cpp_fit_plain, 4},

@@ -93,15 +93,37 @@ SEXP coefficients_of(const Estimate& e, const Shape& shape, SEXP names) {
   return coefficients;
 }
 
-// Fills in the public fields of a fit that has its design and summary.
+// Other packages' arithmetic is uncentred, and cancellation costs it a factor
+// of (mean / sd)^2 of x. At this one a standard error keeps six digits, as
+// tools/sweep/bound.R measures.
+constexpr double kLargestLoss = 1e9;
+
+// Whether code that was written for lm() gets this fit right. It misreads
+// 64-bit integers.
+bool passes_for_lm(const Estimate& e, const Shape& shape, SEXP design) {
+  const double centre = e.x_centre.origin;
+  const bool is_far =
+      e.sxx > 0 && e.weight * centre * centre > kLargestLoss * e.sxx;
+  return !is_far && !shape.whole_x && !shape.whole_y &&
+         field(design, "errors") == R_NilValue;
+}
+
+// Fills in the class and the public fields of a fit that has its design and
+// summary.
 Estimate publish(SEXP fit) {
   const Estimates estimates(fit);
   if (estimates.size() != 1) {
     Rcpp::stop("Expected the summary of one fit.");
   }
   const Estimate e = estimates[0];
-  SEXP names = field(field(fit, "design"), "names");
-  set_field(fit, "coefficients", coefficients_of(e, shape_of(fit), names));
+  static SEXP with_lm = constant_strings({"slrmle", "lm"});
+  SEXP design = field(fit, "design");
+  const Shape shape = shape_of(fit);
+  if (passes_for_lm(e, shape, design)) {
+    Rf_setAttrib(fit, R_ClassSymbol, with_lm);
+  }
+  SEXP names = field(design, "names");
+  set_field(fit, "coefficients", coefficients_of(e, shape, names));
   set_field(fit, "sigma2", Rf_ScalarReal(nan_to_na(e.sigma2)));
   set_field(fit, "rank", as_count(e.rank()));
   set_field(fit, "df.residual", as_count(std::max(e.n - e.rank(), 0.0)));
@@ -116,6 +138,9 @@ SEXP as_summary(const Summary& summary) {
 
 }  // namespace
 }  // namespace slrmle
+
+// [[Rcpp::export(rng = false)]]
+double cpp_largest_loss() { return slrmle::kLargestLoss; }
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_summarise_rows(SEXP columns) {

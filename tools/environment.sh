@@ -17,6 +17,11 @@ conda_packages="r-base=4.5 r-rcpp r-rcpparmadillo r-testthat r-gmp r-bit64
   r-later r-dtplyr r-httr r-openssl r-uuid r-xml2 pyspark=4"
 # conda-forge's sparklyr and pool are too old for its dbplyr.
 cran_packages="RPostgres roll sparklyr duckplyr pool"
+# For tools/sweep.R alone.
+conda_packages+=" r-effectsize r-report r-see r-patchwork r-marginaleffects
+  r-ggeffects r-effects r-jtools r-multcomp r-survey r-texreg r-ggpmisc
+  r-stargazer r-forecast"
+cran_packages+=" investr chemCal visreg"
 
 prefix="${XDG_CACHE_HOME:-$HOME/.cache}/slrmle/r45"
 export PATH="$prefix/bin:$PATH"

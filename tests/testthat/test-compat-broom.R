@@ -68,3 +68,29 @@ test_that("modelsummary gives lm()'s table", {
     )
   }
 })
+
+test_that("tidy() honours or refuses each argument", {
+  fit <- slrmle(y ~ x, five)
+  expect_equal(broom::tidy(fit, vcov = vcov(fit)[2:1, 2:1]), broom::tidy(fit))
+  expect_refusal(broom::tidy(fit, vcov. = vcov(fit)), "`vcov.`")
+})
+
+test_that("modelsummary's options act as on lm(), or stop", {
+  skip_if_not_installed("modelsummary")
+  table_of <- function(fit, ...) {
+    as.list(modelsummary::modelsummary(fit, "data.frame", ...))[c(2L, 4L)]
+  }
+  tables <- function(fit) {
+    list(
+      table_of(fit, standardize = "refit"),
+      table_of(fit, vcov = vcov(fit)[2:1, 2:1]),
+      table_of(update(fit, log(.) ~ .))
+    )
+  }
+  expect_equal(
+    tables(slrmle(dist ~ speed, cars)),
+    tables(lm(dist ~ speed, cars))
+  )
+  expect_error(table_of(slrmle(y ~ x, five_seconds), standardize = "refit"))
+  expect_silent(table_of(slrmle(y ~ x, five, model = FALSE)))
+})

@@ -26,3 +26,20 @@ test_that("on timestamps a test is right or stops", {
   expect_refusal(car::linearHypothesis(fit, c(1, 1767225603), 3), "Centre it")
   expect_refusal(car::Anova(fit, white.adjust = TRUE), "Centre it")
 })
+
+test_that("deltaMethod() and confidenceEllipse() equal lm()'s, or stop", {
+  results <- function(fit) {
+    at <- 3
+    list(
+      car::deltaMethod(fit, "b0 + at * b1", parameterNames = c("b0", "b1")),
+      car::confidenceEllipse(fit, draw = FALSE)
+    )
+  }
+  fit <- slrmle(y ~ x, five)
+  expect_equal(results(fit), results(lm(y ~ x, five)))
+  # As a fit that version 0.1.0 saved
+  expect_equal(results(`class<-`(fit, "slrmle")), results(fit))
+  far <- slrmle(y ~ x, five_seconds)
+  expect_refusal(car::deltaMethod(far, "1 / x"), "Centre it")
+  expect_refusal(car::confidenceEllipse(far), "Centre it")
+})

@@ -35,3 +35,10 @@ test_that("timestamps give the base data's standard errors", {
     expect_equal(ours$SE, theirs$SE)
   }
 })
+
+test_that("emtrends() takes `vcov` by that name too", {
+  skip_if_not_installed("sandwich")
+  fit <- slrmle(y ~ x, five)
+  trend <- emmeans::emtrends(fit, ~1, var = "x", vcov = sandwich::vcovHC)
+  expect_equal(summary(trend)$SE, 0.4152698, tolerance = 1e-6)
+})

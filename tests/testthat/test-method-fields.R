@@ -29,39 +29,125 @@ test_that("the fields that scripts read equal lm()'s", {
   })
 })
 
-test_that("update() changes the formula or any argument", {
-  changes <- function(fit) {
-    lapply(
-      list(
-        update(fit, . ~ 1),
-        update(fit, log(.) ~ . - 1),
-        update(fit, weights = w),
-        update(fit, data = motors[1:9, ]),
-        update(fit, subset = NULL)
-      ),
-      coef
+test_that("a fit is lm()'s list, with sigma2 at the end", {
+  for_each_model(function(ours, theirs, label) {
+    size <- length(theirs)
+    expect_identical(class(ours), c("slrmle", "lm"), info = label)
+    expect_identical(
+      names(ours)[seq_len(size + 1L)],
+      c(names(theirs), "sigma2"),
+      info = label
+    )
+    expect_identical(lengths(list(ours)), length(names(ours)))
+    by_position <- lapply(seq_len(size), function(i) ours[[i]])
+    same <- !names(theirs) %in% c("call", "model", "effects", "qr")
+    expect_equal(by_position[same], unname(unclass(theirs))[same], info = label)
+  })
+})
+
+test_that("with(), lapply() and purrr see the fields, also far from zero", {
+  errors <- setNames(c(-0.4, 0.8, -1, 1.2, -0.6), 1:5)
+  for (fit in list(slrmle(y ~ x, five), slrmle(y ~ x, five_seconds))) {
+    expect_equal(with(fit, residuals), errors)
+    expect_equal(lapply(fit, identity)$residuals, errors)
+    expect_equal(fit[2:3], fit[c("residuals", "effects")])
+    expect_identical(fit[[c("qr", "rank")]], 2L)
+    expect_null(fit[["resid"]])
+    expect_equal(fit[["resid", exact = FALSE]], errors)
+  }
+  skip_if_not_installed("purrr")
+  expect_equal(purrr::map(list(fit), "residuals"), list(errors))
+  expect_equal(purrr::map_dbl(list(fit), "sigma2"), 0.72)
+})
+
+test_that("sapply() never puts lm's names on the stored fields", {
+  for (formula in c(mpg ~ wt, mpg ~ 1, mpg ~ box, mpg ~ gappy)) {
+    fits <- sapply(1:2, function(i) slrmle(formula, motors))
+    expect_s3_class(fits[[2L]], "slrmle")
+  }
+})
+
+test_that("the class is lm's up to the bound on mean / sd", {
+  class_at <- function(x, formula = y ~ x) {
+    class(slrmle(formula, list(x = x, y = sin(seq_along(x)))))
+  }
+  both <- c("slrmle", "lm")
+  expect_identical(class_at(2020:2025), both)
+  expect_identical(class_at(as.Date("2026-01-01") + 0:6), both)
+  expect_identical(class_at(31600 + c(-1, -1, 1, 1)), both)
+  expect_identical(class_at(-31700 + c(-1, -1, 1, 1)), "slrmle")
+  expect_identical(class_at(new_year + 60 * 1:30), "slrmle")
+  expect_identical(class_at(new_year + 60 * 1:30, y ~ 0 + x), both)
+  expect_identical(class(slrmle(five$x, five$y)), both)
+  expect_identical(class(slrmle(1e9 + five$x, five$y)), "slrmle")
+  skip_if_not_installed("bit64")
+  expect_identical(class_at(bit64::as.integer64(1:5)), "slrmle")
+})
+
+test_that("x = TRUE and y = TRUE give lm()'s fields", {
+  options <- function(fitter) {
+    fit <- fitter(mpg ~ gappy, motors, offset = drat, x = TRUE, y = TRUE)
+    list(
+      fit$x,
+      fit[["y"]],
+      names(fit)[1:16],
+      fitter(mpg ~ gappy, motors, qr = TRUE)[["x"]],
+      fitter(mpg ~ gappy, motors, model = FALSE, method = "model.frame")
     )
   }
-  expect_equal(
-    changes(slrmle(mpg ~ wt, motors, subset = cyl > 4)),
-    changes(lm(mpg ~ wt, motors, subset = cyl > 4))
-  )
+  expect_equal(options(slrmle), options(lm), ignore_formula_env = TRUE)
+  fit <- slrmle(five$x, five$y)
+  expect_equal(unname(fit$x[, 2L]), -2:2)
+  expect_equal(unname(update(fit, x = TRUE)$x[, 2L]), 1:5)
+  expect_refusal(slrmle(y ~ x, five, method = "svd"), "`method`")
+  expect_refusal(slrmle(y ~ x, five, x = 1:5), "`x` must be TRUE or FALSE")
 })
 
-test_that("update() works on a fit of two vectors", {
-  a <- five$x
-  b <- five$y
-  x <- c(1, 1, 1, 1, 0)
-  fit <- slrmle(a, b, weights = x)
-  expect_equal(coef(update(fit, . ~ 1)), c("(Intercept)" = 2.75))
-  expect_equal(slope_of(update(fit, weights = NULL)), 0.8)
-  expect_equal(slope_of(update(fit, y = 2 * b)), 2.2)
+test_that("a fit without rows stops where lm's code needs them", {
+  fit <- slrmle(y ~ x, five, model = FALSE)
+  expect_s3_class(fit, "lm")
+  for (tool in list(summary.lm, lm.influence, dffits, kappa, as.list)) {
+    expect_refusal(tool(fit), "needs the rows")
+  }
+  expect_output(str(fit), "computed when read: residuals, effects")
 })
 
-test_that("step() and abline() take a fit", {
-  noise <- data.frame(x = 1:6, y = c(1, 3, 2, 2, 3, 1))
-  expect_named(coef(step(slrmle(y ~ x, noise), trace = 0)), "(Intercept)")
-  withr::local_pdf(NULL)
-  plot(five)
-  expect_silent(abline(slrmle(y ~ x, five)))
+test_that("predict() follows assigned coefficients, as for lm()", {
+  expect_like_lm(function(fit) {
+    fit$coefficients <- fit$coefficients * 1.5
+    fit[[1L]][1L] <- 2
+    list(
+      predict(fit, interval = "confidence"),
+      if (length(labels(fit)) && is.null(fit$na.action)) {
+        predict(fit, type = "terms")
+      },
+      fitted(fit)
+    )
+  })
+  fit <- slrmle(y ~ x, five_seconds)
+  fit["coefficients"] <- list(coef(fit) + c(1, 0))
+  expect_equal(predict(fit, new_year + 6), c("1" = 6.4), tolerance = 1e-7)
+  fit$coefficients <- 1
+  expect_refusal(predict(fit), "2 numbers")
+})
+
+test_that("other assignments act as they do on lm()", {
+  changed <- function(fit) {
+    fit$note <- "kept"
+    fit$residuals <- 2 * fit$residuals
+    list(class(fit), sigma(fit), fit$note)
+  }
+  expect_equal(changed(slrmle(y ~ x, five)), changed(lm(y ~ x, five)))
+  fit <- slrmle(y ~ x, five)
+  fit$note <- "kept"
+  expect_identical(as.list(fit)$note, "kept")
+  fit$note <- NULL
+  expect_false("note" %in% names(fit))
+})
+
+test_that("an object that only borrows a fit's classes is left alone", {
+  value <- structure(c(a = 1), class = c("logLik", "slrmle", "lm"))
+  value[1L] <- value[[1L]] + 1
+  expect_identical(list(names(value), length(value)), list("a", 1L))
+  expect_identical(unclass(value), c(a = 2))
 })

@@ -57,3 +57,16 @@ test_that("integer64 keys are read where bit64 is not loaded", {
     expect_identical(key, "7")
   }
 })
+
+test_that("a saved fit is right in a process that has not loaded the package", {
+  skip_if_not_installed("callr")
+  file <- withr::local_tempfile()
+  saveRDS(slrmle(y ~ x, five, model = FALSE), file)
+  read <- function(file) {
+    fit <- readRDS(file)
+    c(stats::deviance(fit), stats::sigma(fit), stats::nobs(fit))
+  }
+  expect_equal(callr::r(read, list(file)), c(3.6, sqrt(1.2), 5))
+  # Where it cannot be loaded, lm's methods must not sum no residuals to 0.
+  expect_error(deviance(structure(unclass(readRDS(file)), class = "lm")))
+})

@@ -44,3 +44,50 @@ test_that("a fit that cannot be read backwards is refused", {
   expect_refusal(slrmle_calibrate(slrmle(y ~ 1, five), 1), "needs a slope")
   expect_refusal(slrmle_calibrate(slrmle(y ~ x, five, offset = x), 1), "offset")
 })
+
+test_that("samples keep their names, and those beyond the standards are marked", {
+  fit <- slrmle(y ~ x, five)
+  result <- slrmle_calibrate(fit, c(a = 1.4, a = 4.6, 4.7, b = 1.3, c = NA))
+  expect_identical(row.names(result), c("a", "a.1", "3", "b", "c"))
+  expect_identical(result$extrapolated, c(FALSE, FALSE, TRUE, TRUE, NA))
+  means <- tapply(c(2, 3, 4), c("u", "u", "v"), mean)
+  expect_identical(row.names(slrmle_calibrate(fit, means)), c("u", "v"))
+  far <- slrmle_calibrate(slrmle(y ~ x, five_seconds), c(4.6, 4.7))
+  expect_identical(far$extrapolated, c(FALSE, TRUE))
+})
+
+test_that("the standard error is the laboratory's formula", {
+  # s / b * sqrt(1 / m + 1 / n + (x - mean(x))^2 / Sxx), at x = 4 and x = -0.75
+  expected <- sqrt(1.2) / 0.8 * sqrt(c(1 / 3, 0) + 0.2 + c(1, 3.75^2) / 10)
+  for (data in list(five, five_seconds, transform(five, x = -x))) {
+    fit <- slrmle(y ~ x, data)
+    expect_equal(
+      slrmle_calibrate(fit, c(3.8, 0), weights = c(3, Inf))$se,
+      expected
+    )
+  }
+})
+
+test_that("a formula for the weights is evaluated at each estimate", {
+  y <- c(15, 25)
+  replicates <- 2:3
+  fit <- slrmle(mpg ~ wt, motors, weights = 1 / wt^2)
+  result <- slrmle_calibrate(fit, y, weights = ~ replicates / wt^2)
+  expect_identical(
+    result,
+    slrmle_calibrate(fit, y, weights = replicates / result$estimate^2)
+  )
+  expect_identical(
+    slrmle_calibrate(fit, y, weights = ~ 1 / mpg),
+    slrmle_calibrate(fit, y, weights = 1 / y)
+  )
+  expect_refusal(slrmle_calibrate(fit, 50, weights = ~ 1 / wt), "negative at")
+  logged <- slrmle(mpg ~ log(hp), motors)
+  result <- slrmle_calibrate(logged, y, weights = ~ 1 / log(hp))
+  expect_identical(
+    result,
+    slrmle_calibrate(logged, y, weights = 1 / result$estimate)
+  )
+  hp <- 1
+  expect_refusal(slrmle_calibrate(logged, y, weights = ~ 1 / hp), "`log")
+})

@@ -1,0 +1,4 @@
+.onLoad <- function(libname, pkgname) {
+  cpp_allow_threads()
+  watch_for_texreg()
+}
