@@ -101,8 +101,7 @@ select_from <- function(columns, relation, ...) {
   )
 }
 
-# A query may end in a comment.
-subquery <- function(query, alias) paste0("(", query, "\n) AS ", alias)
+subquery <- function(query, alias) paste0("(", query, ") AS ", alias)
 
 # `relation` with the plan's steps as further columns, in the rows where the
 # node `filter` is true.

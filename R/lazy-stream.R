@@ -135,11 +135,7 @@ summarise_batch <- function(model, batch, stream) {
   partition <- if (length(keys)) partition_groups(keys)
   summary <- summarise_columns(columns, partition)
   if (anyNA(summary_field(summary, "log_weight"))) {
-    input$kept$names <- format(
-      stream$read + chosen,
-      scientific = FALSE,
-      trim = TRUE
-    )
+    input$kept$names <- sprintf("%.0f", stream$read + chosen)
     check_values(
       input,
       if (length(model$by)) input$columns["weights"] else input$columns

@@ -54,23 +54,24 @@ with_connection <- function(data, use) {
 
 # Makes the engine's failure one clear error.
 querying <- function(code) {
-  withCallingHandlers(code, error = function(error) {
-    if (!inherits(error, "slrmle_error")) {
-      # PostgreSQL stops where R would give 0 or Inf.
-      is_range <- grepl("value out of range", conditionMessage(error))
-      abort(
-        c(if (is_range) "arithmetic", "query"),
-        "The engine could not run the query. It said: ",
-        conditionMessage(error),
-        "\nCheck that the connection is open and the table exists."
-      )
+  tryCatch(code, error = function(error) {
+    if (inherits(error, "slrmle_error")) {
+      stop(error)
     }
+    # PostgreSQL stops where R would give 0 or Inf.
+    is_range <- grepl("value out of range", conditionMessage(error))
+    abort(
+      c(if (is_range) "arithmetic", "query"),
+      "The engine could not run the query. It said: ",
+      paste0(conditionMessage(error), "\n"),
+      "Check that the connection is open and the table exists."
+    )
   })
 }
 
 # A caller that handles interrupts still gets the first chance at one.
 interruptible <- function(code) {
-  withCallingHandlers(code, interrupt = function(interrupt) {
+  tryCatch(code, interrupt = function(interrupt) {
     signalCondition(interrupt)
     abort("interrupt", "The fit was interrupted before it had read every row.")
   })

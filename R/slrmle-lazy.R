@@ -35,10 +35,11 @@
 #' `options(slrmle.batch_rows = )` is the most rows to ask for at once, 262,144
 #' by default.
 #'
-#' Memory does not grow with the rows, with two exceptions. Arrow runs a query
-#' that joins, unites, summarises or limits at its own pace, and keeps what has
-#' not yet been read. And some DBI drivers fetch a whole result before they give
-#' the first batch.
+#' Memory does not grow with the rows, with these exceptions. Arrow holds the
+#' right side of a join and the result of `summarise()`. It runs a long
+#' `head()`, and a right or full join, at its own pace, and keeps what has not
+#' yet been read. Some DBI drivers fetch a whole result before they give the
+#' first batch.
 #'
 #' In SQLite, text in a numeric column is an error, and a column of 0 and 1 can
 #' be a `subset`.

@@ -131,6 +131,56 @@ test_that("a reader is read once, also inside a query", {
   expect_refusal(slrmle(y ~ x, reader_of(twelve[0L, ])), "no complete rows")
 })
 
+test_that("Arrow's queries give the same rows piece by piece", {
+  skip_without("arrow")
+  table <- arrow::open_dataset(parquet_file(twelve))
+  other <- data.frame(step = c(1L, 1L, 3L, 4L), w = 1:4)
+  arrow::register_scalar_function(
+    "twice",
+    function(context, x) 2 * x,
+    arrow::float64(),
+    arrow::float64(),
+    auto_convert = TRUE
+  )
+  queries <- alist(
+    left_join(filter(table, x > 1), other, by = "step"),
+    inner_join(rename(table, x = y, y = x), other, by = "step"),
+    semi_join(table, other, by = "step"),
+    anti_join(table, other, by = "step"),
+    right_join(table, other, by = "step"),
+    full_join(table, other, by = "step"),
+    mutate(left_join(table, other, by = "step"), x = twice(x) + w),
+    mutate(group_by(table, step), x = x - mean(x)),
+    summarise(group_by(table, step), x = max(x), y = mean(y)),
+    union_all(mutate(table, x = x * 2), arrange(table, y)),
+    head(mutate(table, x = twice(x)), 9L),
+    filter(head(arrange(table, y), 7L), x > 1)
+  )
+  for (query in queries) {
+    query <- eval(
+      query,
+      list(table = table, other = other),
+      asNamespace("dplyr")
+    )
+    fits <- expect_collected_fit(query, alist(y ~ x))
+    expect_identical(fits$ours$size, fits$theirs$size)
+  }
+})
+
+test_that("Arrow reads no further than it is asked", {
+  skip_without("arrow")
+  batch <- arrow::as_record_batch(twelve)
+  given <- 0L
+  give <- function() {
+    given <<- given + 1L
+    if (given <= 50L) batch
+  }
+  reader <- arrow::as_record_batch_reader(give, schema = batch$schema)
+  query <- dplyr::left_join(reader, data.frame(step = 1L, w = -1), by = "step")
+  expect_refusal(slrmle(y ~ x, query, weights = w), "`weights` is -1")
+  expect_lte(given, 2L)
+})
+
 test_that("Arrow's columns keep their R attributes", {
   skip_without("arrow", "haven")
   data <- twelve
