@@ -33,6 +33,10 @@ cpp_place_summaries <- function(summary, x) {
     .Call(`_slrmle_cpp_place_summaries`, summary, x)
 }
 
+cpp_let_go <- function(pointer) {
+    invisible(.Call(`_slrmle_cpp_let_go`, pointer))
+}
+
 cpp_statistics <- function(fit, names, only_ok, as_matrix) {
     .Call(`_slrmle_cpp_statistics`, fit, names, only_ok, as_matrix)
 }

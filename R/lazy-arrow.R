@@ -5,8 +5,8 @@
 # pace, and its verbs are applied to one piece at a time.
 
 # R sees only a small object for each of Arrow's batches, so it would be slow to
-# free them. This gives a function that collects garbage as Arrow's memory grows:
-# the young objects often, and all of them if that was not enough.
+# free them. The function that this gives collects garbage as Arrow's memory
+# grows: the young objects often, and all of them if that was not enough.
 arrow_collector <- function() {
   pool <- arrow::default_memory_pool()
   after_young <- after_all <- pool$bytes_allocated
@@ -84,11 +84,13 @@ each_piece <- function(query, size, least, use) {
   verbs <- other_verbs(query)
   source <- query$.data
   if (length(verbs) == 0L && inherits(source, c("Dataset", "ArrowTabular"))) {
-    return(each_batch(querying(serial_reader(query, size)), least, use))
+    reader <- querying(serial_reader(query, size))
+    on.exit(end_scan(reader))
+    return(each_batch(reader, least, use))
   }
   computed <- function(query) querying(arrow::as_arrow_table(query))
   # Each piece now needs a plan of its own.
-  least <- max(least, 4 * size)
+  least <- max(least, 8 * size)
   if (length(verbs) == 0L) {
     each_piece(source, size, least, function(table) {
       use(computed(with_part(query, ".data", table)))
@@ -137,6 +139,22 @@ serial_reader <- function(query, size) {
     }
   )
   scanner$ToRecordBatchReader()
+}
+
+# Arrow can end a serial scan only by reading the rest, which it would do,
+# beyond any interrupt, when R frees the reader. After an error that could take
+# hours, so a scan that does not end soon is let go of and never freed.
+end_scan <- function(reader, seconds = 0.5) {
+  has_ended <- FALSE
+  on.exit(if (!has_ended) cpp_let_go(reader$pointer()))
+  deadline <- proc.time()[["elapsed"]] + seconds
+  collect_garbage <- arrow_collector()
+  while (!has_ended && proc.time()[["elapsed"]] < deadline) {
+    batch <- tryCatch(reader$read_next_batch(), error = function(error) NULL)
+    has_ended <- is.null(batch)
+    collect_garbage()
+  }
+  has_ended
 }
 
 # Small batches are gathered, since each has a fixed cost.

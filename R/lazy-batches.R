@@ -2,7 +2,7 @@
 # rows, as a data frame. A table of no rows gives one batch of none.
 
 batch_rows <- function() {
-  rows <- getOption("slrmle.batch_rows", 2^18)
+  rows <- getOption("slrmle.batch_rows", 2^17)
   if (!is_plain_number(rows) || !isTRUE(rows >= 2 && rows <= 2^30)) {
     abort_argument("slrmle.batch_rows", "a number from 2 to 2^30", rows)
   }

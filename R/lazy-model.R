@@ -79,10 +79,12 @@ check_reads_table <- function(expr, names) {
 # `has_flags` allows for.
 with_checked_subset <- function(model, batch, has_flags = FALSE) {
   subset <- model$extras$subset
-  if (is.null(subset)) {
+  if (is.null(subset) || isTRUE(model$is_subset_checked)) {
     return(model)
   }
   value <- value_in(subset, model, batch)
+  # Missing values are logical, whatever the other rows hold.
+  model$is_subset_checked <- !all(is.na(value))
   reads_table <- any(symbols_of(subset) %in% model$columns)
   if (
     has_flags && reads_table && is.numeric(value) && all(value %in% c(0, 1, NA))

@@ -7,6 +7,7 @@
 # types        each column with no rows, and with all its levels so far
 # pieces       summaries, with their keys, that wait to be merged
 # levels       those of a categorical predictor, and `examples` a row for each
+# has_rows     whether any row has been complete
 # witnesses    a few rows from different batches
 
 most_pieces <- 256L
@@ -18,25 +19,26 @@ stream_summaries <- function(model, read, progress, has_flags = FALSE) {
   stream <- list2env(list(
     size = 0,
     read = 0,
-    batches = 0,
     waiting = 0,
-    merged = 0
+    merged = 0,
+    has_overflowed = FALSE
   ))
   shown <- -Inf
-  warning_once(read(function(batch) {
-    batch <- with_known_types(batch, stream)
-    if (stream$batches == 0) {
+  warning_once(
+    stream,
+    read(function(batch) {
+      batch <- with_known_types(batch, stream)
       model <<- with_checked_subset(model, batch, has_flags)
-    }
-    piece <- summarise_batch(model, batch, stream)
-    add_piece(piece, stream)
-    add_witness(model, batch, stream)
-    stream$read <- stream$read + nrow(batch)
-    if (proc.time()[["elapsed"]] > shown + 0.2) {
-      progress(paste(count_text(stream$read), "rows read"))
-      shown <<- proc.time()[["elapsed"]]
-    }
-  }))
+      piece <- summarise_batch(model, batch, stream)
+      add_piece(piece, stream)
+      add_witness(model, batch, stream)
+      stream$read <- stream$read + nrow(batch)
+      if (proc.time()[["elapsed"]] > shown + 0.2) {
+        progress(paste(count_text(stream$read), "rows read"))
+        shown <<- proc.time()[["elapsed"]]
+      }
+    })
+  )
   check_witnesses(model, stream)
   scan <- c(merged_pieces(stream), size = stream$size)
   if (is.null(stream$levels)) {
@@ -48,71 +50,16 @@ stream_summaries <- function(model, read, progress, has_flags = FALSE) {
 }
 
 # A term such as log(x) would otherwise warn for every batch.
-warning_once <- function(code) {
+warning_once <- function(stream, code) {
   seen <- character()
   withCallingHandlers(code, warning = function(warning) {
     if (conditionMessage(warning) %in% seen) {
       tryInvokeRestart("muffleWarning")
     }
     seen <<- c(seen, conditionMessage(warning))
+    overflow <- gettext("NAs produced by integer overflow", domain = "R")
+    stream$has_overflowed <- overflow %in% seen
   })
-}
-
-# Gives a batch the types of those before it, where it differs only for want of
-# values. Levels are kept in the order in which they first appear.
-with_known_types <- function(batch, stream) {
-  columns <- as.list(batch)
-  for (name in names(columns)) {
-    values <- columns[[name]]
-    type <- stream$types[[name]]
-    if (is.factor(values) && is.factor(type)) {
-      levels(type) <- union(levels(type), levels(values))
-    } else if (is.null(type) || !identical(class(values), class(type))) {
-      type <- if (is.atomic(values) && all(is.na(values))) {
-        type
-      } else {
-        vctrs::vec_slice(values, 0L)
-      }
-    }
-    stream$types[[name]] <- type
-    columns[[name]] <- as_type(values, type)
-  }
-  new_data_frame(columns)
-}
-
-as_type <- function(values, type) {
-  if (is.factor(values) && is.factor(type)) {
-    if (identical(levels(values), levels(type))) {
-      return(values)
-    }
-    codes <- match(levels(values), levels(type))[values]
-    return(`attributes<-`(codes, attributes(type)))
-  }
-  is_unset <- !is.null(type) &&
-    !identical(class(values), class(type)) &&
-    all(is.na(values))
-  if (is_unset) vctrs::vec_init(type, length(values)) else values
-}
-
-# One data frame from several, each with some columns of the table.
-stacked_rows <- function(tables, stream) {
-  names <- names(tables[[1L]])
-  stack <- function(name) {
-    type <- stream$types[[name]]
-    parts <- lapply(tables, function(table) as_type(table[[name]], type))
-    tryCatch(vctrs::list_unchop(parts), error = function(error) {
-      abort_varying(name)
-    })
-  }
-  new_data_frame(setNames(lapply(names, stack), names))
-}
-
-abort_varying <- function(label) {
-  abort(
-    "type",
-    "`{label}` changes its type or its unit from one batch of rows to the ",
-    "next. Give it one, as with as.numeric() or difftime(units = )."
-  )
 }
 
 # Its summaries and keys. The last key numbers the levels of a predictor.
@@ -191,44 +138,6 @@ level_numbers <- function(input, model, batch, chosen, stream) {
   numbers
 }
 
-# A value that is logical in one batch may be a number in another, as that of
-# ifelse() can, and 64-bit integers arrive as smaller ones where they fit.
-update_design <- function(design, has_rows, stream) {
-  known <- stream$design
-  had_rows <- isTRUE(stream$has_rows)
-  is_same <- identical(design$variables, known$variables) &&
-    identical(design$inputs, known$inputs)
-  stream$has_rows <- had_rows || has_rows
-  if (is_same || (had_rows && !has_rows)) {
-    return(invisible())
-  }
-  if (had_rows) {
-    scale_of <- function(type) {
-      list(sub("logical", "numeric", kind_of(type)), attr(type, "units"))
-    }
-    differs <- !mapply(
-      identical,
-      lapply(design$variables, scale_of),
-      lapply(known$variables, scale_of)
-    )
-    codes <- list(
-      design$coding$values %||% c(0, 1),
-      known$coding$values %||% c(0, 1)
-    )
-    differs[design$predictors] <- differs[design$predictors] |
-      !identical(codes[[1L]], codes[[2L]])
-    if (any(differs)) {
-      abort_varying(names(design$variables)[differs][1L])
-    }
-    width <- function(design) {
-      sum(design$shape) - sum(vapply(design$variables, is.logical, NA))
-    }
-    wider <- if (width(known) > width(design)) known else design
-    design <- with_whole_columns(wider, design$shape | known$shape)
-  }
-  stream$design <- detached_design(design)
-}
-
 # Merging as soon as the waiting summaries outnumber the merged ones bounds the
 # memory, and merges each only a few times.
 add_piece <- function(piece, stream) {
@@ -255,7 +164,6 @@ merged_pieces <- function(stream) {
 
 # Within a batch in which x is constant, x - mean(x) looks like a row-wise term.
 add_witness <- function(model, batch, stream) {
-  stream$batches <- stream$batches + 1
   has_calls <- any(vapply(c(model$variables, model$extras$subset), is.call, NA))
   if (has_calls && nrow(batch) > 0L) {
     witness <- vctrs::vec_slice(batch[model$columns], nrow(batch))

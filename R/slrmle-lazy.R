@@ -20,8 +20,8 @@
 #' * An expression must read a column, and must not depend on other rows, as
 #'   `scale(x)` or `x - mean(x)` does. `subset` must be a condition. Anything
 #'   else is an error that names it: compute it first with `dplyr::mutate()`.
-#' * A lost connection, a failed query or an interrupt is an error that leaves
-#'   no result open.
+#' * A lost connection, a failed query or an interrupt is an error, and leaves
+#'   no result open in a database.
 #' * At the console, one line shows the rows read or the scan that is running.
 #'   `options(slrmle.progress = )`, `TRUE` or `FALSE`, turns it on or off.
 #'
@@ -32,7 +32,7 @@
 #' The columns that the model needs are read once, in batches, and R evaluates
 #' the terms. So any row-wise function works. One of your own in the predictor
 #' must be defined at top level or in a package, for the fit to call it later.
-#' `options(slrmle.batch_rows = )` is the most rows to ask for at once, 262,144
+#' `options(slrmle.batch_rows = )` is the most rows to ask for at once, 131,072
 #' by default.
 #'
 #' Memory does not grow with the rows, with these exceptions. Arrow holds the
@@ -40,6 +40,9 @@
 #' `head()`, and a right or full join, at its own pace, and keeps what has not
 #' yet been read. Some DBI drivers fetch a whole result before they give the
 #' first batch.
+#'
+#' Arrow cannot cancel a scan. If a fit fails with more than half a second of
+#' reading left, the scan's buffers and files stay open until R ends.
 #'
 #' In SQLite, text in a numeric column is an error, and a column of 0 and 1 can
 #' be a `subset`.

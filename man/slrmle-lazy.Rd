@@ -27,8 +27,8 @@ A connection may belong to a pool. On every route:
 \item An expression must read a column, and must not depend on other rows, as
 \code{scale(x)} or \code{x - mean(x)} does. \code{subset} must be a condition. Anything
 else is an error that names it: compute it first with \code{dplyr::mutate()}.
-\item A lost connection, a failed query or an interrupt is an error that leaves
-no result open.
+\item A lost connection, a failed query or an interrupt is an error, and leaves
+no result open in a database.
 \item At the console, one line shows the rows read or the scan that is running.
 \code{options(slrmle.progress = )}, \code{TRUE} or \code{FALSE}, turns it on or off.
 }
@@ -41,7 +41,7 @@ order of its rows, which in a database needs \code{dplyr::arrange()}.
 The columns that the model needs are read once, in batches, and R evaluates
 the terms. So any row-wise function works. One of your own in the predictor
 must be defined at top level or in a package, for the fit to call it later.
-\code{options(slrmle.batch_rows = )} is the most rows to ask for at once, 262,144
+\code{options(slrmle.batch_rows = )} is the most rows to ask for at once, 131,072
 by default.
 
 Memory does not grow with the rows, with these exceptions. Arrow holds the
@@ -49,6 +49,9 @@ right side of a join and the result of \code{summarise()}. It runs a long
 \code{head()}, and a right or full join, at its own pace, and keeps what has not
 yet been read. Some DBI drivers fetch a whole result before they give the
 first batch.
+
+Arrow cannot cancel a scan. If a fit fails with more than half a second of
+reading left, the scan's buffers and files stay open until R ends.
 
 In SQLite, text in a numeric column is an error, and a column of 0 and 1 can
 be a \code{subset}.

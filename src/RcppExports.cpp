@@ -91,6 +91,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_let_go
+void cpp_let_go(SEXP pointer);
+RcppExport SEXP _slrmle_cpp_let_go(SEXP pointerSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    cpp_let_go(pointer);
+    return R_NilValue;
+END_RCPP
+}
 // cpp_statistics
 SEXP cpp_statistics(SEXP fit, SEXP names, bool only_ok, bool as_matrix);
 RcppExport SEXP _slrmle_cpp_statistics(SEXP fitSEXP, SEXP namesSEXP, SEXP only_okSEXP, SEXP as_matrixSEXP) {
@@ -383,6 +392,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_refers_to_data_table", (DL_FUNC) &_slrmle_cpp_refers_to_data_table, 2},
     {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 3},
     {"_slrmle_cpp_place_summaries", (DL_FUNC) &_slrmle_cpp_place_summaries, 2},
+    {"_slrmle_cpp_let_go", (DL_FUNC) &_slrmle_cpp_let_go, 1},
     {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 4},
     {"_slrmle_cpp_status_names", (DL_FUNC) &_slrmle_cpp_status_names, 0},
     {"_slrmle_cpp_summary_field", (DL_FUNC) &_slrmle_cpp_summary_field, 2},

@@ -1,4 +1,4 @@
-// Bindings that turn a database's sums into summaries.
+// Bindings for lazy tables: chiefly, a database's sums as summaries.
 
 #include <algorithm>
 #include <cmath>
@@ -176,4 +176,12 @@ SEXP cpp_place_summaries(SEXP summary, const Rcpp::NumericVector& x) {
     ++s;
   }
   return placed;
+}
+
+// Keeps an external pointer's finaliser from ever reaching its object.
+// [[Rcpp::export(rng = false)]]
+void cpp_let_go(SEXP pointer) {
+  if (TYPEOF(pointer) == EXTPTRSXP) {
+    R_ClearExternalPtr(pointer);
+  }
 }

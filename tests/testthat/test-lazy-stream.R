@@ -120,6 +120,40 @@ test_that("SQLite's loose types keep their meaning", {
   expect_refusal(slrmle_by(x ~ 1, table, "g", subset = y > 0), "`y`.*\"n/a\"")
 })
 
+test_that("a column's type may show only in a later batch", {
+  skip_if_not_installed("bit64")
+  table <- in_sqlite(transform(twelve, code = x))
+  late <- dplyr::mutate(table, flag = ifelse(x > 4, x < 11, NA))
+  expect_identical(nobs(slrmle(y ~ x, late, subset = flag)), 6L)
+  wide <- function(test) {
+    dplyr::mutate(
+      table,
+      k = dplyr::sql(paste(
+        "CAST(x AS INT) * 50000 + 5000000000 * (",
+        test,
+        ")"
+      ))
+    )
+  }
+  expect_collected_fit(wide("x = 1"), alist(y ~ I(k * k)))
+  expect_collected_fit(wide("x = 14"), alist(y ~ k))
+  expect_collected_fit(wide("x = 14"), alist(y ~ x, by = "k"))
+  expect_warning(
+    expect_refusal(
+      slrmle(y ~ I(k * k), wide("x = 14")),
+      "`k` changes its type"
+    ),
+    "overflow"
+  )
+  update <- paste(
+    "UPDATE",
+    dbplyr::remote_name(table),
+    "SET code = 'n/a' WHERE step = 2"
+  )
+  DBI::dbExecute(dbplyr::remote_con(table), update)
+  expect_refusal(slrmle(y ~ x, table, subset = code > 2), "`code`")
+})
+
 test_that("a reader is read once, also inside a query", {
   both <- rbind(twelve, twelve)
   expect_collected_fit(reader_of(twelve, twelve), alist(y ~ x), data = both)
@@ -179,6 +213,19 @@ test_that("Arrow reads no further than it is asked", {
   query <- dplyr::left_join(reader, data.frame(step = 1L, w = -1), by = "step")
   expect_refusal(slrmle(y ~ x, query, weights = w), "`weights` is -1")
   expect_lte(given, 2L)
+})
+
+test_that("a scan that is cut short is finished or let go of", {
+  skip_without("arrow")
+  started <- function() {
+    reader <- serial_reader(as_query(arrow::arrow_table(twelve)), 2L)
+    reader$read_next_batch()
+    reader
+  }
+  expect_true(end_scan(started(), seconds = 60))
+  reader <- started()
+  expect_false(end_scan(reader, seconds = 0))
+  expect_error(reader$read_next_batch(), "null")
 })
 
 test_that("Arrow's columns keep their R attributes", {

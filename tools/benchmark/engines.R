@@ -65,7 +65,7 @@ bare_fetch <- function(connection) {
   result <- DBI::dbSendQuery(connection, "SELECT x, y FROM rows")
   on.exit(DBI::dbClearResult(result))
   while (!DBI::dbHasCompleted(result)) {
-    DBI::dbFetch(result, 2^18)
+    DBI::dbFetch(result, 2^17)
   }
 }
 
