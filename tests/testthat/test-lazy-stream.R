@@ -212,7 +212,8 @@ test_that("Arrow reads no further than it is asked", {
   reader <- arrow::as_record_batch_reader(give, schema = batch$schema)
   query <- dplyr::left_join(reader, data.frame(step = 1L, w = -1), by = "step")
   expect_refusal(slrmle(y ~ x, query, weights = w), "`weights` is -1")
-  expect_lte(given, 2L)
+  # One piece of a join is eight batches of four rows, or three of these.
+  expect_identical(given, 3L)
 })
 
 test_that("a scan that is cut short is finished or let go of", {
