@@ -12,6 +12,12 @@ model_performance.slrmle <- function(model, ...) {
   performance::model_performance(as_lm(model), ...)
 }
 
+# It sets another limit on Cook's distance unless the first class is "lm".
+#' @exportS3Method performance::check_model
+check_model.slrmle <- function(x, ...) {
+  performance::check_model(as_refittable_lm(x), ...)
+}
+
 # It refits simulated responses to the uncentred model matrix.
 #' @exportS3Method performance::check_autocorrelation
 check_autocorrelation.slrmle <- function(x, ...) {

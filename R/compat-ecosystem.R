@@ -37,6 +37,10 @@
 #'
 #' sandwich counts a row of zero weight in an `lm`. In a fit it is dropped, so
 #' `cluster` and `order.by` must leave it out; `subset = w > 0` does that.
+#' `add1()` and a forward `step()` ask for the same.
+#'
+#' lmtest's tests and `boxcox()` ignore an `lm`'s offset. From a fit they get
+#' the response less the offset.
 #'
 #' @section Far from zero:
 #' Other packages compute with the uncentred x, and lose digits as the square of

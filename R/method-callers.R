@@ -17,7 +17,13 @@ check_variance_formula <- function(caller) {
 frame_for_caller <- function(frame, caller, fit, rows) {
   powers <- if (is_lmtest(caller)) get0("power", caller, inherits = FALSE)
   at <- fit$design$predictors
-  if (is.null(powers) || length(at) != 1L || !is_far_from_zero(fit, 1e3)) {
+  if (is.null(powers) || length(at) != 1L) {
+    return(frame)
+  }
+  if (is_integer64(frame[[at]])) {
+    frame[[at]] <- as.double(frame[[at]])
+  }
+  if (!is_far_from_zero(fit, 1e3)) {
     return(frame)
   }
   if (setequal(powers, 2:max(powers))) {

@@ -261,7 +261,14 @@ str.slrmle <- function(object, ...) {
   names <- names(object)
   is_computed <- names %in% names(computed_fields)
   utils::str(object[names[!is_computed]], ...)
-  writeLines(paste(" - computed when read:", toString(names[is_computed])))
+  indent <- list(...)$indent.str %||% " "
+  cat(
+    indent,
+    "- computed when read: ",
+    toString(names[is_computed]),
+    "\n",
+    sep = ""
+  )
 }
 
 #' @exportS3Method utils::.DollarNames

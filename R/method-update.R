@@ -127,6 +127,7 @@ refit_new_terms <- function(call, fit, caller, evaluate) {
   } else if (any(term_label(fit$design) %in% new_terms(call))) {
     check_near_zero(fit)
   }
+  check_not_misread(fit$kept$frame[c(1L, fit$design$predictors)])
   wider <- call
   is_visible <- identical(get0("lm", caller, mode = "function"), lm)
   wider[[1L]] <- if (is_visible) quote(lm) else quote(stats::lm)
@@ -146,6 +147,14 @@ refit_new_terms <- function(call, fit, caller, evaluate) {
 #' @export
 add1.slrmle <- function(object, scope, ...) {
   model <- as_refittable_lm(object)
+  # step() sets this table beside drop1()'s, which does not count such rows.
+  if (any(model$weights == 0)) {
+    abort(
+      "weights",
+      "lm() would count the rows of zero weight in each AIC. Leave them out ",
+      "with `subset`, and fit again."
+    )
+  }
   if (!missing(scope) && !is.null(scope)) {
     added <- if (is.character(scope)) {
       scope

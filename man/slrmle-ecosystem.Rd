@@ -45,6 +45,10 @@ one of the method's own, as \code{new_data} does \code{newdata}.
 
 sandwich counts a row of zero weight in an \code{lm}. In a fit it is dropped, so
 \code{cluster} and \code{order.by} must leave it out; \code{subset = w > 0} does that.
+\code{add1()} and a forward \code{step()} ask for the same.
+
+lmtest's tests and \code{boxcox()} ignore an \code{lm}'s offset. From a fit they get
+the response less the offset.
 }
 
 \section{Far from zero}{

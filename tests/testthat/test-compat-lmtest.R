@@ -46,6 +46,8 @@ test_that("resettest() tests the powers that it was given, or stops", {
   expect_equal(p_value(1871:1970, power = 3), 0.00014274, tolerance = 1e-4)
   expect_equal(p_value(1e6 + 1:100, power = 2:4), p_value(-50:49, power = 2:4))
   expect_refusal(p_value(1e6 + 1:100, power = 3), "Centre it")
+  skip_if_not_installed("bit64")
+  expect_equal(p_value(bit64::as.integer64(1:100)), p_value(1:100))
 })
 
 test_that("bptest() refuses a variance formula that is far from zero", {

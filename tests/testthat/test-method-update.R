@@ -83,7 +83,11 @@ test_that("lm() is never handed a column that it would get wrong", {
     "`x`.*Centre it"
   )
   expect_refusal(aov(slrmle(y ~ x, data)), "`x`.*Centre it")
+  unused <- slrmle(y ~ 1, data, weights = c(1, 1, 1, 1, 0))
+  expect_refusal(step(unused, ~z, trace = 0), "zero weight")
   skip_if_not_installed("bit64")
   data$x <- bit64::as.integer64(1:5)
   expect_refusal(add1(slrmle(y ~ z, data), ~ . + x), "`x`.*integer64")
+  whole <- slrmle(y ~ x, data)
+  expect_refusal(update(whole, . ~ . + z, evaluate = FALSE), "`x`.*integer64")
 })

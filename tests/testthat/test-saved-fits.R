@@ -61,7 +61,8 @@ test_that("integer64 keys are read where bit64 is not loaded", {
 test_that("a saved fit is right in a process that has not loaded the package", {
   skip_if_not_installed("callr")
   file <- withr::local_tempfile()
-  saveRDS(slrmle(y ~ x, five, model = FALSE), file)
+  # A formula written here would refer to the namespace by itself.
+  saveRDS(slrmle(five$x, five$y), file)
   read <- function(file) {
     fit <- readRDS(file)
     c(stats::deviance(fit), stats::sigma(fit), stats::nobs(fit))

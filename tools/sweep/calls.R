@@ -192,6 +192,7 @@ calls <- alist(
   as.data.frame(performance::check_outliers(fit)),
   performance::check_predictions(fit, iterations = 3),
   performance::check_model(fit),
+  attr(performance::check_model(fit)$INFLUENTIAL, "cook_levels"),
   performance::compare_performance(update(fit, . ~ 1), fit)[-(1:2)],
   performance::test_wald(update(fit, . ~ 1), fit)[-(1:2)],
   performance::test_likelihoodratio(update(fit, . ~ 1), fit)[-(1:2)],

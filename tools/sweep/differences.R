@@ -1,5 +1,5 @@
 # The calls that are known to differ from lm's, and why. ?"slrmle-ecosystem"
-# tells users the same. Without `where`, a call differs in every scenario.
+# has those that users meet. Without `where`, a call differs in every scenario.
 difference <- function(why, where = NULL) list(why = why, where = where)
 
 differences <- list(

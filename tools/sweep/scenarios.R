@@ -56,7 +56,7 @@ scenarios <- list(
     change = with_levels,
     skip = "influence.*Plot|spreadLevel|marginalModel|ggplot\\("
   ),
-  # The mean of x is 30,000 of its standard deviations, just within the bound.
+  # The mean of x is 28,000 of its standard deviations, just within the bound.
   bound = scenario(origin = 1.2e5),
   timestamps = scenario(origin = 1.8e9, class = "slrmle", may_stop = TRUE),
   rowless = scenario(
