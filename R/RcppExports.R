@@ -25,6 +25,10 @@ cpp_refers_to_data_table <- function(call, env) {
     .Call(`_slrmle_cpp_refers_to_data_table`, call, env)
 }
 
+cpp_summarise_columns <- function(columns, count, fits, stride) {
+    .Call(`_slrmle_cpp_summarise_columns`, columns, count, fits, stride)
+}
+
 cpp_summarise_sums <- function(sums, pivots, loss) {
     .Call(`_slrmle_cpp_summarise_sums`, sums, pivots, loss)
 }
@@ -39,6 +43,10 @@ cpp_let_go <- function(pointer) {
 
 cpp_statistics <- function(fit, names, only_ok, as_matrix) {
     .Call(`_slrmle_cpp_statistics`, fit, names, only_ok, as_matrix)
+}
+
+cpp_coefficients <- function(fit) {
+    .Call(`_slrmle_cpp_coefficients`, fit)
 }
 
 cpp_status_names <- function() {
@@ -113,16 +121,8 @@ cpp_summarise_groups <- function(columns, grouping) {
     .Call(`_slrmle_cpp_summarise_groups`, columns, grouping)
 }
 
-cpp_summarise_columns <- function(x, y, weights, count, fits) {
-    .Call(`_slrmle_cpp_summarise_columns`, x, y, weights, count, fits)
-}
-
-cpp_summarise_windows <- function(columns, index, width, min_rows) {
-    .Call(`_slrmle_cpp_summarise_windows`, columns, index, width, min_rows)
-}
-
-cpp_first_unordered_row <- function(index) {
-    .Call(`_slrmle_cpp_first_unordered_row`, index)
+cpp_order_by_group <- function(grouping) {
+    .Call(`_slrmle_cpp_order_by_group`, grouping)
 }
 
 cpp_merge_summaries <- function(summary, fit_of, fits) {
@@ -135,5 +135,21 @@ cpp_row_values <- function(fit, columns, fit_of_row, what) {
 
 cpp_band <- function(fit, columns, fit_of_row, quantile, variance, added) {
     .Call(`_slrmle_cpp_band`, fit, columns, fit_of_row, quantile, variance, added)
+}
+
+cpp_pick_windows <- function(fit, at) {
+    .Call(`_slrmle_cpp_pick_windows`, fit, at)
+}
+
+cpp_window_members <- function(fit, at) {
+    .Call(`_slrmle_cpp_window_members`, fit, at)
+}
+
+cpp_first_unordered_position <- function(fit) {
+    .Call(`_slrmle_cpp_first_unordered_position`, fit)
+}
+
+cpp_snapshot <- function(values) {
+    .Call(`_slrmle_cpp_snapshot`, values)
 }
 

@@ -100,10 +100,6 @@ tidy.slrmle <- function(
   as_tidy(columns)
 }
 
-#' @rdname slrmle_many
-#' @exportS3Method generics::tidy
-tidy.slrmle_many <- function(x, ...) as_tidy(as.data.frame(x))
-
 #' @rdname slrmle-broom
 #' @exportS3Method generics::glance
 glance.slrmle <- function(x, ...) {
@@ -145,19 +141,21 @@ prediction_columns <- function(x, newdata, se_fit, interval, level) {
   c(columns, if (se_fit) list(.se.fit = prediction$se.fit))
 }
 
-augment_new_rows <- function(fit, newdata, added) {
-  design <- fit$design
+# NULL if `newdata` lacks what the response is computed from.
+new_response <- function(design, newdata) {
   response <- frame_expressions(design, "predvars")[[1L]]
-  if (
-    all(symbols_of(response) %in% c(names(newdata), names(design$constants)))
-  ) {
-    columns <- newdata_rows(design, newdata)$columns
-    y <- evaluate(
-      response,
-      c(design$constants, newdata),
-      environment(design$formula)
-    )
-    columns$y <- conform(y, design$variables[[1L]], response_label(design))
+  values <- c(design$constants, newdata)
+  if (all(symbols_of(response) %in% names(values))) {
+    y <- evaluate(response, values, environment(design$formula))
+    conform(y, design$variables[[1L]], response_label(design))
+  }
+}
+
+augment_new_rows <- function(fit, newdata, added) {
+  y <- new_response(fit$design, newdata)
+  if (!is.null(y)) {
+    columns <- newdata_rows(fit$design, newdata)$columns
+    columns$y <- y
     added$.resid <- row_values(fit, list(columns = columns), "residual", FALSE)
   }
   added

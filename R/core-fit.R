@@ -50,8 +50,20 @@ new_many <- function(summary, design, call, partition, ...) {
     format = newest_format,
     ...
   )
-  class(fits) <- "slrmle_many"
-  fits
+  seal_many(fits)
+}
+
+# `for` and purrr would run through the fields of a list, whatever its class. So
+# the fields ride on a function, which they refuse. Its environment also makes
+# R load the package when it reads a saved fit.
+seal_many <- function(fits) {
+  structure(blank_many, fields = fits, class = "slrmle_many")
+}
+
+blank_many <- as.function(list(quote(abort_called())))
+
+abort_called <- function() {
+  abort("subscript", "These are fits, not a function. Take one with `[[`.")
 }
 
 # Returns the plain list, whose `$` needs no dispatch, in the newest format.
@@ -80,8 +92,14 @@ from_format_1 <- function(fit) {
   fit
 }
 
+# Format 1 was the list itself.
+fields_of <- function(fits) {
+  is_sealed <- is.function(fits) && inherits(fits, "slrmle_many")
+  if (is_sealed) attr(fits, "fields") else fits
+}
+
 open_many <- function(fits) {
-  fits <- open_fit(fits, "slrmle_many", "x")
+  fits <- open_fit(fields_of(fits), "slrmle_many", "x")
   for (name in names(fits$keys)) {
     check_readable(.subset2(fits$keys, name), name)
   }

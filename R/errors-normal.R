@@ -27,8 +27,12 @@ normal_errors <- list(
   },
   limits = function(fit, level) {
     line <- estimates_of(fit, c("df", "rss"))
-    tails <- (1 + c(-level, level)) / 2
-    rbind(sigma2 = line$rss / qchisq(tails, line$df, lower.tail = FALSE))
+    rbind(
+      sigma2 = unlist(
+        variance_interval(line$rss, line$df, level),
+        use.names = FALSE
+      )
+    )
   },
   profile_limits = function(fit, level) {
     line <- estimates_of(fit)
@@ -56,4 +60,10 @@ variance_ratios <- function(drop) {
   excess <- function(u) (u * unit + expm1(-u * unit)) / drop - 1
   root <- function(end) uniroot(excess, sort(c(0, end)), tol = 1e-13)$root
   exp(unit * c(root(-2), root(2 + unit)))
+}
+
+# For a variance, from a sum of squares that has `df` degrees of freedom.
+variance_interval <- function(squares, df, level) {
+  limit <- function(tail) squares / qchisq(tail, df, lower.tail = FALSE)
+  list(lower = limit((1 - level) / 2), upper = limit((1 + level) / 2))
 }

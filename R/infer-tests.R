@@ -15,6 +15,11 @@ t_interval <- function(estimate, se, df, level) {
   list(lower = estimate - half, upper = estimate + half)
 }
 
+tail_labels <- function(level) {
+  tails <- 50 * (1 + c(-level, level))
+  paste(format(tails, trim = TRUE, scientific = FALSE, digits = 3L), "%")
+}
+
 t_test <- function(estimate, se, df) {
   statistic <- estimate / se
   list(statistic = statistic, p_value = 2 * pt(-abs(statistic), df))

@@ -53,19 +53,15 @@ with_own_numbers <- function(values, name) {
   `oldClass<-`(replace(unclass(values), declared, NA), oldClass(values))
 }
 
-# With `is_wide`, the values may be a matrix or a data frame.
-check_numbers <- function(values, name, is_wide = FALSE) {
+check_numbers <- function(values, name) {
   if (is.numeric(values) && is.null(attributes(values))) {
     return(invisible())
   }
-  if (!is_wide) {
-    check_one_column(values, name)
-  } else if (is.data.frame(values)) {
-    Map(check_numbers, values, names(values))
-    return(invisible())
-  } else if (length(dim(values)) > 2L) {
-    abort_argument(name, "a vector, matrix or data frame", values)
-  }
+  check_one_column(values, name)
+  check_holds_numbers(values, name)
+}
+
+check_holds_numbers <- function(values, name) {
   if (is.factor(values) || is.character(values)) {
     abort_text(if (is.factor(values)) levels(values) else values, name)
   }

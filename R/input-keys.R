@@ -18,27 +18,34 @@ direct_grouping <- function(key) {
   grouping
 }
 
-# Rows with the same bits are gathered in C++. vctrs then decides which of those
-# few values are equal, and their order.
+# Rows with the same bits are gathered in C++, which sorts plain text too.
+# Otherwise vctrs decides which of those few values are equal, and their order.
 ranked_grouping <- function(key) {
   if (is.complex(key) || is.raw(key)) {
     codes <- vctrs::vec_group_id(key)
-    found <- list(codes = codes, first_rows = vctrs::vec_unique_loc(key))
+    found <- list(codes = codes, rows = vctrs::vec_unique_loc(key))
   } else {
     found <- cpp_number_by_bits(key)
   }
-  distinct <- slice_key(key, found$first_rows)
+  distinct <- slice_key(key, found$rows)
+  grouping <- list(
+    keys = distinct,
+    codes = found$codes,
+    first = 1L,
+    last_slot = length(found$rows),
+    fit_of_slot = integer(),
+    fits = length(found$rows)
+  )
+  if (isTRUE(found$is_sorted) && !is.object(key)) {
+    return(grouping)
+  }
   ranks <- dense_ranks(if (is.raw(key)) as.integer(distinct) else distinct)
   example <- integer(max(ranks, 0L))
   example[ranks] <- seq_along(ranks)
-  list(
-    keys = slice_key(distinct, example),
-    codes = found$codes,
-    first = 1L,
-    last_slot = length(ranks),
-    fit_of_slot = c(ranks, 0L),
-    fits = length(example)
-  )
+  grouping$keys <- slice_key(distinct, example)
+  grouping$fit_of_slot <- c(ranks, 0L)
+  grouping$fits <- length(example)
+  grouping
 }
 
 dense_ranks <- function(values) vctrs::vec_rank(values, ties = "dense")
@@ -93,6 +100,49 @@ check_by <- function(by, available) {
       "{quoted(available, 10L)}."
     )
   }
+}
+
+# Stops the common slips in a call of slrmle_by(), and shows the right call.
+check_by_call <- function(formula, data, call) {
+  show <- function(model = call$formula, data = call$data, by = call$by) {
+    deparse1(without_data(call("slrmle_by", model, data, by = by %||% "group")))
+  }
+  if (is.data.frame(formula) || inherits(formula, c("tbl", "ArrowObject"))) {
+    model <- if (inherits(data, "formula")) call$data else quote(y ~ x)
+    table <- if (is.symbol(call$formula)) call$formula else quote(data)
+    abort(
+      "argument",
+      paste0("The formula comes first: ", show(model, table), ". "),
+      "After a pipe, name it: `formula = {deparse1(model)}`."
+    )
+  }
+  right <- if (inherits(formula, "formula")) formula[[length(formula)]]
+  # Beside other keys, `a | b` is a logical predictor.
+  is_grouped <- is.call(right) &&
+    identical(right[[1L]], quote(`|`)) &&
+    all(all.vars(right[[3L]]) %in% as.character(call$by %||% all.vars(right)))
+  if (is_grouped) {
+    formula[[length(formula)]] <- right[[2L]]
+    abort(
+      "argument",
+      "Groups go in `by`, not after `|`: ",
+      "{show(formula, by = all.vars(right[[3L]]))}."
+    )
+  }
+}
+
+key_labels <- function(keys) {
+  labels <- lapply(unname(keys), as.character)
+  if (length(labels) == 1L) {
+    labels[[1L]]
+  } else {
+    do.call(paste, c(labels, sep = ":"))
+  }
+}
+
+# The names of keys, with a suffix on those that other columns have `taken`.
+unclashed <- function(names, taken) {
+  paste0(names, ifelse(names %in% taken, "_key", ""))
 }
 
 key_columns <- function(data, by) {

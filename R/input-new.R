@@ -39,9 +39,7 @@ as_frame <- function(variables) {
     }
   }
   weights <- variables[["(weights)"]]
-  if (is.logical(weights) && !all(is.na(weights))) {
-    abort_argument("weights", "a vector of numbers", weights)
-  }
+  check_weight_type(weights)
   if (!is.null(weights)) {
     check_numbers(weights, "weights")
   }
@@ -51,6 +49,12 @@ as_frame <- function(variables) {
 as_plain_variable <- function(values, name) {
   values <- as_variable(values, name)
   if (inherits(values, "zoo")) zoo::coredata(values) else values
+}
+
+check_weight_type <- function(weights) {
+  if (is.logical(weights) && !all(is.na(weights))) {
+    abort_argument("weights", "a vector of numbers", weights)
+  }
 }
 
 check_same_rows <- function(x, y, names) {

@@ -43,10 +43,9 @@ confint.slrmle <- function(
       drop = FALSE
     ]
   }
-  tails <- 50 * (1 + c(-level, level))
   dimnames(limits) <- list(
     c(fit$design$names, names(errors$parameters(fit))),
-    paste(format(tails, trim = TRUE, scientific = FALSE, digits = 3L), "%")
+    tail_labels(level)
   )
   if (!is_exact) {
     names(dimnames(limits)) <- c("", "asymptotic")

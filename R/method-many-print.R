@@ -1,14 +1,15 @@
 many_title <- function(fits) {
+  by <- names(keys_of(fits, integer()))
+  if (fits$kind == "window") {
+    by <- setdiff(by, "index")
+  }
   paste0(
-    count_of(summary_count(fits$summary), "line"),
+    count_of(fit_count(fits), "line"),
     " of ",
     deparse1(fits$design$formula),
-    switch(
-      fits$kind,
-      group = paste(", by", paste(names(fits$keys), collapse = " and ")),
-      column = ", by column",
-      window = ", in rolling windows"
-    )
+    if (fits$kind == "window") ", in rolling windows",
+    if (is_discounted(fits)) " with discounts",
+    if (length(by)) paste(", by", paste(by, collapse = " and "))
   )
 }
 
@@ -33,6 +34,10 @@ print.slrmle_many <- function(
   ]
   row.names(table) <- as.integer(at)
   cat(many_title(fits), "\n", sep = "")
+  unit <- unit_of(predictor_prototype(fits$design))
+  if (!is.null(unit)) {
+    cat(predictor_label(fits$design), " counts in ", unit, "\n", sep = "")
+  }
   if (length(at)) {
     print(table, digits = as_digits(digits))
   }

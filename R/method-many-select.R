@@ -2,7 +2,7 @@
 
 positions_by_key <- function(i, keys) {
   if ((is.factor(i) || is.character(i)) && length(keys) > 1L) {
-    at <- match(as.character(i), key_labels(keys))
+    at <- match_labels(as.character(i), keys)
     shown <- i
   } else {
     i <- if (is.list(i)) as.list(i) else list(i)
@@ -13,7 +13,9 @@ positions_by_key <- function(i, keys) {
     if (!is_valid) {
       abort_argument("i", paste("a list of the keys", ticked(names(keys))), i)
     }
-    at <- match_keys(if (is.null(names(i))) i else i[names(keys)], keys)
+    wanted <- if (is.null(names(i))) i else i[names(keys)]
+    near <- near_keys(wanted[[1L]], keys)
+    at <- near$at[match_keys(wanted, near$keys)]
     shown <- key_labels(i)
   }
   if (anyNA(at)) {
@@ -22,11 +24,30 @@ positions_by_key <- function(i, keys) {
   at
 }
 
+# The fits whose first key is among `values`. Joining or hashing several keys
+# for every fit would take far longer.
+near_keys <- function(values, keys) {
+  if (length(keys) == 1L) {
+    return(list(at = seq_len(nrow(keys)), keys = keys))
+  }
+  pair <- comparable_keys(values, keys[[1L]], names(keys)[1L])
+  at <- which(vctrs::vec_in(pair[[2L]], pair[[1L]]))
+  list(at = at, keys = lapply(keys, slice_key, at))
+}
+
+# A key can itself hold a colon, so a label that is not found near is sought
+# among all.
+match_labels <- function(labels, keys) {
+  near <- near_keys(sub(":.*", "", labels), keys)
+  at <- near$at[match(labels, key_labels(near$keys))]
+  if (anyNA(at)) match(labels, key_labels(keys)) else at
+}
+
 positions_of <- function(i, fits) {
   if (is.object(i) || !(is.numeric(i) || is.logical(i) || is.null(i))) {
-    return(positions_by_key(i, fits$keys))
+    return(positions_by_key(i, keys_of(fits)))
   }
-  count <- summary_count(fits$summary)
+  count <- fit_count(fits)
   at <- tryCatch(seq_len(count)[i], error = function(error) NA)
   if (anyNA(at)) {
     abort(
@@ -46,13 +67,29 @@ positions_of <- function(i, fits) {
   }
   fits <- open_many(x)
   at <- positions_of(i, fits)
-  fits$keys <- new_data_frame(lapply(fits$keys, slice_key, at))
-  new_many(fits$summary[, at, drop = FALSE], fits$design, fits$call, fits)
+  picked <- picked_fits(fits, at)
+  fits$keys <- keys_of(fits, at)
+  new_many(
+    picked$summary,
+    fits$design,
+    fits$call,
+    fits,
+    discounts = picked$discounts
+  )
 }
 
-fit_at <- function(at, fits) {
-  call <- call("[[", fits$call, at)
-  new_fit(fits$summary[, at], fits$design, call)
+single_fits <- function(fits, at) {
+  if (is_discounted(fits)) {
+    abort(
+      "model",
+      "A window with a `halflife` is not an ordinary fit. Take it with `[`, ",
+      "and use as.data.frame(), confint() or predict()."
+    )
+  }
+  summary <- picked_fits(fits, at)$summary
+  lapply(seq_along(at), function(i) {
+    new_fit(summary[, i], fits$design, call("[[", fits$call, as.double(at[i])))
+  })
 }
 
 #' @rdname slrmle_many
@@ -63,11 +100,11 @@ fit_at <- function(at, fits) {
   if (length(at) != 1L) {
     abort("subscript", "`i` must pick one fit. Use `[` for several.")
   }
-  fit_at(as.double(at), fits)
+  single_fits(fits, at)[[1L]]
 }
 
 #' @rdname slrmle_many
 #' @export
 as.list.slrmle_many <- function(x, ...) {
-  setNames(lapply(as.double(seq_along(x)), fit_at, open_many(x)), names(x))
+  setNames(single_fits(open_many(x), seq_along(x)), names(x))
 }

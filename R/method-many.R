@@ -1,7 +1,8 @@
 #' Many fitted lines
 #'
 #' [slrmle_by()], [slrmle_cols()] and [slrmle_roll()] return this class: one fit
-#' for each group, column or row, in 96 bytes each. There can be 2^31 - 1.
+#' for each group, column or row. There can be 2^31 - 1. The object is not a
+#' list: `lapply()` gives the fits, and `for` and purrr need `as.list()` first.
 #'
 #' A fit that cannot be made is a row of `NA`, and disturbs no other. Its
 #' `status` says why: `"no complete rows"`, `"one row"`, `"constant x"`,
@@ -15,13 +16,15 @@
 #' @param n A whole number: how many fits to print.
 #' @param digits A whole number from 1 to 15: the significant digits to show.
 #' @param ... Not used.
-#' @return `as.data.frame()` and `tidy()`: the keys, then `n`, `intercept`,
+#' @return `as.data.frame()`: the keys, then `n`, `intercept`,
 #'   `slope`, `sigma2` (maximum likelihood), `loglik`, `intercept_se`,
 #'   `slope_se`, `statistic` and `p_value` (of the slope's t test), `r_squared`
 #'   and `status`. A key with one of those names gets the suffix `_key`.
 #'   `coef()`: a matrix of intercepts and slopes. `[`: an `"slrmle_many"`. `[[`:
-#'   an `"slrmle"` without rows. `as.list()`: a list of those, for `for` loops
-#'   and purrr. `nobs()`, `sigma()`, `deviance()` and `df.residual()`: a vector.
+#'   an `"slrmle"` without rows. `as.list()`: a list of those. `nobs()`,
+#'   `sigma()`, `deviance()` and `df.residual()`: a vector.
+#' @seealso [confint.slrmle_many()], [predict.slrmle_many()],
+#'   [tidy.slrmle_many()], [anova.slrmle_many()] and [plot.slrmle_many()].
 #' @examples
 #' fits <- slrmle_by(mpg ~ wt, mtcars, by = c("cyl", "am"))
 #' as.data.frame(fits)
@@ -60,20 +63,17 @@ as.data.frame.slrmle_many <- function(
     list(r_squared = line$r_squared, status = cpp_status_names()[line$status])
   )
   table$n <- as_count(table$n)
-  keys <- as.list(fits$keys)
-  clashes <- names(keys) %in% names(table)
-  names(keys)[clashes] <- paste0(names(keys)[clashes], "_key")
+  keys <- as.list(keys_of(fits))
+  names(keys) <- unclashed(names(keys), names(table))
   # A copy, so that setorder() on the table cannot reorder the fit's own keys.
   new_data_frame(c(cpp_duplicate(keys), table))
 }
 
-key_labels <- function(keys) {
-  labels <- lapply(unname(keys), as.character)
-  if (length(labels) == 1L) {
-    labels[[1L]]
-  } else {
-    do.call(paste, c(labels, sep = ":"))
-  }
+# Windows are known by their rows, and spelling out a million dates is slow.
+fit_labels <- function(fits) if (fits$kind != "window") key_labels(fits$keys)
+
+coefficient_columns <- function(design) {
+  c("(Intercept)", if (has_predictor(design)) slope_name(design) else "slope")
 }
 
 #' @rdname slrmle_many
@@ -81,29 +81,48 @@ key_labels <- function(keys) {
 coef.slrmle_many <- function(object, ...) {
   check_no_dots(...)
   fits <- open_many(object)
-  design <- fits$design
-  coefficients <- cpp_statistics(fits, c("intercept", "slope"), TRUE, TRUE)
-  dimnames(coefficients) <- list(
-    if (fits$kind != "window") key_labels(fits$keys),
-    c(
-      "(Intercept)",
-      if (has_predictor(design)) slope_name(design) else "slope"
-    )
-  )
+  coefficients <- cpp_coefficients(fits)
+  dimnames(coefficients) <-
+    list(fit_labels(fits), coefficient_columns(fits$design))
   coefficients
 }
 
 #' @rdname slrmle_many
 #' @export
 length.slrmle_many <- function(x) {
-  if (is.list(x)) summary_count(.subset2(x, "summary")) else length(unclass(x))
+  # Error messages give lengths, so this must serve a damaged fit too.
+  fits <- unclass(fields_of(x))
+  if (is.list(fits)) fit_count(fits) else length(fits)
 }
 
 #' @export
 names.slrmle_many <- function(x) {
-  if (is.list(x) && !identical(.subset2(x, "kind"), "window")) {
-    key_labels(open_many(x)$keys)
+  if (is.list(fields_of(x))) fit_labels(open_many(x))
+}
+
+#' @export
+c.slrmle_many <- function(...) abort_joined()
+
+#' @export
+rbind.slrmle_many <- function(...) abort_joined()
+
+#' @export
+cbind.slrmle_many <- function(...) abort_joined()
+
+abort_joined <- function() {
+  abort(
+    "argument",
+    "Many fits cannot be joined so. Merge them by key with slrmle_combine(), ",
+    "or join their tables from as.data.frame(), or their lists from as.list()."
+  )
+}
+
+#' @export
+all.equal.slrmle_many <- function(target, current, ...) {
+  if (!inherits(current, "slrmle_many")) {
+    return("`current` is not an \"slrmle_many\"")
   }
+  all.equal(open_many(target), open_many(current), ...)
 }
 
 #' @export
@@ -115,10 +134,10 @@ str.slrmle_many <- function(object, ...) {
 summary.slrmle_many <- function(object, ...) summary(as.data.frame(object), ...)
 
 #' @export
-getCall.slrmle_many <- function(x, ...) .subset2(x, "call")
+getCall.slrmle_many <- function(x, ...) open_many(x)$call
 
 #' @export
-formula.slrmle_many <- function(x, ...) .subset2(x, "design")$formula
+formula.slrmle_many <- function(x, ...) open_many(x)$design$formula
 
 #' @export
 `names<-.slrmle_many` <- function(x, value) {
@@ -149,21 +168,27 @@ formula.slrmle_many <- function(x, ...) .subset2(x, "design")$formula
   readers[[at]](x)
 }
 
-statistic_by_key <- function(object, name) {
-  setNames(estimates_of(open_many(object), name, TRUE)[[1L]], names(object))
+statistic_by_key <- function(fits, name) {
+  setNames(estimates_of(fits, name, TRUE)[[1L]], fit_labels(fits))
 }
 
 #' @export
-nobs.slrmle_many <- function(object, ...) statistic_by_key(object, "n")
+nobs.slrmle_many <- function(object, ...) {
+  statistic_by_key(open_many(object), "n")
+}
 
 #' @export
 sigma.slrmle_many <- function(object, ...) {
   check_no_dots(...)
-  statistic_by_key(object, "sigma")
+  statistic_by_key(open_many(object), "sigma")
 }
 
 #' @export
-deviance.slrmle_many <- function(object, ...) statistic_by_key(object, "rss")
+deviance.slrmle_many <- function(object, ...) {
+  statistic_by_key(open_likelihoods(object), "rss")
+}
 
 #' @export
-df.residual.slrmle_many <- function(object, ...) statistic_by_key(object, "df")
+df.residual.slrmle_many <- function(object, ...) {
+  statistic_by_key(open_many(object), "df")
+}

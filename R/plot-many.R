@@ -3,6 +3,7 @@
 #' Draws each slope with its confidence interval: along the index for windows,
 #' by name for up to 40 groups or columns, and otherwise in order of size. Above
 #' 2,000 fits, each step along the axis shows the widest limits among its fits.
+#' Windows by group or over several columns get a line each, and no intervals.
 #'
 #' @param x An `"slrmle_many"`.
 #' @param level A number between 0 and 1: the coverage of the intervals.
@@ -28,13 +29,19 @@ slopes_scene <- function(fits, level) {
   )
   zero <- layer(draw_rule, height = 0, colour = colours$guide)
   if (fits$kind == "window") {
-    index <- fits$keys$index
+    keys <- keys_of(fits)
+    index <- keys$index
     at <- as.double(index)
     axis <- list(
       limits = range(at),
       label = "End of window",
       prototype = prototype_of(index)
     )
+    keys$index <- NULL
+    series <- if (length(keys)) rows_by_group(keys)
+    if (length(series) > 1L) {
+      return(series_scene(fits, axis, keys, series, at, line$slope, zero))
+    }
     layers <- slope_band(at, slopes, zero)
   } else if (length(line$slope) > 40L) {
     sorted <- order(slopes$slope, na.last = NA)
@@ -61,6 +68,24 @@ slopes_scene <- function(fits, level) {
     x = axis,
     y = list(limits = slope_limits(slopes), label = "Slope"),
     layers = layers
+  )
+}
+
+# Bands would hide each other, so several rolling series get a line each.
+series_scene <- function(fits, axis, keys, series, at, slopes, zero) {
+  shades <- grDevices::hcl.colors(length(series), "Dark 3")
+  trace <- function(rows, shade) {
+    c(slope_trace(at[rows], slopes[rows]), colour = shade)
+  }
+  labels <- key_labels(lapply(keys, slice_key, vapply(series, `[`, 0L, 1L)))
+  key <- if (length(series) <= 8L) {
+    layer(draw_key, corner = "topleft", labels = labels, fills = shades)
+  }
+  list(
+    note = many_title(fits),
+    x = axis,
+    y = list(limits = range(slopes, na.rm = TRUE), label = "Slope"),
+    layers = c(list(zero = zero), Map(trace, series, shades), list(key = key))
   )
 }
 
@@ -96,22 +121,26 @@ run_ranges <- function(values, size) {
 
 slope_band <- function(at, slopes, zero) {
   size <- ceiling(length(at) / 2000)
-  at <- at[seq(1L, length(at), by = size)]
   list(
     intervals = layer(
       draw_band,
-      x = at,
+      x = at[seq(1L, length(at), by = size)],
       lower = run_ranges(slopes$lower, size)["least", ],
       upper = run_ranges(slopes$upper, size)["greatest", ],
       colour = colours$inner,
       lone_width = 1
     ),
     zero = zero,
-    slopes = layer(
-      draw_line,
-      x = rep(at, each = 2L),
-      y = c(run_ranges(slopes$slope, size)),
-      lwd = 1.5
-    )
+    slopes = slope_trace(at, slopes$slope)
+  )
+}
+
+slope_trace <- function(at, slopes) {
+  size <- ceiling(length(at) / 2000)
+  layer(
+    draw_line,
+    x = rep(at[seq(1L, length(at), by = size)], each = 2L),
+    y = c(run_ranges(slopes, size)),
+    lwd = 1.5
   )
 }

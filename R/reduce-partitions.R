@@ -1,5 +1,6 @@
 # A partition says which rows make each fit. It has a `kind`, a row of `keys`
 # for each fit, and a function from an input's columns to their summaries.
+# Windows store none: see reduce-windows.R.
 
 # No partition gives one fit of all the rows.
 summarise_columns <- function(columns, partition = NULL) {
@@ -20,41 +21,17 @@ partition_groups <- function(keys) {
   )
 }
 
-partition_columns <- function(x, y) {
-  counts <- c(x = NCOL(x), y = NCOL(y))
-  if (counts[["x"]] != counts[["y"]] && !1L %in% counts) {
-    abort(
-      "length",
-      "`x` has {count_of(NCOL(x), 'column')} and `y` has ",
-      "{count_text(NCOL(y))}. Give them the same number, or one of them one."
-    )
+partition_columns <- function(layout) {
+  fits <- layout_fits(layout)
+  if (fits > .Machine$integer.max) {
+    abort("limit", "There can be at most 2^31 - 1 fits. Work in parts.")
   }
-  fits <- if (counts[["x"]] == 1L) counts[["y"]] else counts[["x"]]
-  names_of <- function(values) if (NCOL(values) == fits) colnames(values)
-  # data.table renames and reorders its columns in place.
-  names <- cpp_duplicate(names_of(y) %||% names_of(x)) %||% seq_len(fits)
   list(
     kind = "column",
-    keys = new_data_frame(list(column = names)),
+    keys = layout_keys(layout),
     summarise = function(columns) {
-      cpp_summarise_columns(
-        columns$x,
-        columns$y,
-        columns$weights,
-        NROW(y),
-        fits
-      )
-    }
-  )
-}
-
-# `key` labels the rows. Without an `index`, `width` counts them.
-partition_windows <- function(key, index, width, min_obs) {
-  list(
-    kind = "window",
-    keys = new_data_frame(list(index = key)),
-    summarise = function(columns) {
-      cpp_summarise_windows(columns, index, width, min_obs)
+      count <- observation_count(layout)
+      cpp_summarise_columns(columns, count, fits, layout_stride(layout))
     }
   )
 }

@@ -6,6 +6,17 @@
 # fit_of    with many fits, the number of each row's own
 
 check_has_rows <- function(fit) {
+  if (
+    is.null(fit$kept) &&
+      is.call(fit$call) &&
+      identical(fit$call[[1L]], quote(`[[`))
+  ) {
+    abort(
+      "rows",
+      "This needs the rows, and one of many fits did not keep them. Ask the ",
+      "whole result, as in residuals(fits), or fit those rows with slrmle()."
+    )
+  }
   if (is.null(fit$kept)) {
     abort(
       "rows",

@@ -29,7 +29,7 @@
 #'   [residuals()]. They are copied only from a data.table.
 #' @return An [slrmle_many] with one fit for each key that occurs, sorted by
 #'   key. Text sorts by code point, factors by level, and `NA` last.
-#' @seealso [predict.slrmle_many()] for predictions and [anova()].
+#' @seealso [predict.slrmle_many()] and [anova.slrmle_many()].
 #' @examples
 #' fits <- slrmle_by(mpg ~ wt, mtcars, by = "cyl")
 #' fits
@@ -47,6 +47,7 @@ slrmle_by <- function(
   check_flag(model, "model")
   call <- match.call()
   call[[1L]] <- quote(slrmle_by)
+  check_by_call(formula, if (!missing(data)) data, call)
   formula <- as_model_formula(formula, parent.frame())
   extras <- list(
     subset = if (!missing(subset)) substitute(subset),
@@ -78,6 +79,19 @@ read_by <- function(by, expr, data) {
     by <- tryCatch(by, error = function(error) {
       abort("argument", "`by` takes names as text: by = \"", expr, "\".")
     })
+  }
+  if (
+    is.call(expr) &&
+      deparse1(expr[[1L]]) %in% c("$", "[[") &&
+      is.data.frame(data)
+  ) {
+    name <- Find(function(name) identical(data[[name]], by), names(data))
+    if (!is.null(name) && !all(by %in% names(data))) {
+      abort(
+        "argument",
+        "`by` takes names as text, not the column: by = \"{name}\"."
+      )
+    }
   }
   if (is.null(by) && (inherits(data, "grouped_df") || is_lazy(data))) {
     need_package("dplyr", "A grouped table")

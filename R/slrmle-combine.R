@@ -12,14 +12,19 @@
 #' @param ... `"slrmle"` fits, or results of [slrmle_by()], which merge by key,
 #'   or of [slrmle_cols()] with the same columns; or one list of them. `NULL` is
 #'   passed over, so a running total can start from it.
+#' @param by A character vector: the keys to keep, so that finer groups roll up
+#'   into coarser ones. `NULL` keeps all, and `character()` gives one line.
 #' @return A fit of the same class, without rows.
 #' @examples
 #' pieces <- lapply(split(cars, 1:5), function(rows) {
 #'   slrmle(dist ~ speed, rows, model = FALSE)
 #' })
 #' slrmle_combine(pieces)
+#'
+#' fine <- slrmle_by(mpg ~ wt, mtcars, by = c("cyl", "am"))
+#' slrmle_combine(fine, by = "am")
 #' @export
-slrmle_combine <- function(...) {
+slrmle_combine <- function(..., by = NULL) {
   pieces <- list(...)
   if (
     length(pieces) == 1L && is.list(pieces[[1L]]) && !is.object(pieces[[1L]])
@@ -36,21 +41,23 @@ slrmle_combine <- function(...) {
     "slrmle"
   }
   pieces <- Map(open_piece, unname(pieces), class, seq_along(pieces))
+  check_combinable(pieces, class, by)
   design <- common_design(pieces)
   call <- call(
     "slrmle_combine",
     as.symbol(paste0("<", count_of(length(pieces), "fit"), ">"))
   )
   summary <- unlist(lapply(pieces, `[[`, "summary"), use.names = FALSE)
-  if (class == "slrmle_many") {
-    return(combine_many(pieces, summary, design, call))
+  if (class == "slrmle_many" && !identical(by, character())) {
+    return(combine_many(pieces, summary, design, call, by))
   }
   size <- sum(vapply(
     pieces,
-    function(fit) fit$size + length(fit$kept$removed),
+    function(fit) (fit$size %||% NA) + length(fit$kept$removed),
     0
   ))
-  merged <- merge_summaries(summary, rep(1L, length(pieces)))
+  counts <- vapply(pieces, fit_count, 0)
+  merged <- merge_summaries(summary, rep(1L, sum(counts)))
   fit <- new_fit(merged, design, call, size = size)
   report_degeneracy(fit, allow_empty = TRUE)
   fit
@@ -61,7 +68,7 @@ open_piece <- function(piece, class, position) {
     expected <- paste0("a fit of class \"", class, "\"")
     abort_argument(paste0("..", position), expected, piece)
   }
-  fit <- open_fit(piece, class)
+  fit <- if (class == "slrmle") open_fit(piece) else open_many(piece)
   if (class == "slrmle" && status_of(fit) == "too few rows") {
     abort(
       "rows",
@@ -103,15 +110,27 @@ model_traits <- function(design, has_rows) {
   )
 }
 
+# Fits made by one function differ in nothing else.
+without_environments <- function(design) {
+  attr(design$formula, ".Environment") <- NULL
+  if (!is.null(design$terms)) {
+    attr(design$terms, ".Environment") <- NULL
+  }
+  design
+}
+
 common_design <- function(pieces) {
   has_rows <- vapply(pieces, function(fit) any(used_count(fit) > 0), NA)
   first <- c(which(has_rows), 1L)[1L]
   design <- pieces[[first]]$design
   expected <- model_traits(design, TRUE)
+  seen <- without_environments(design)
   for (i in seq_along(pieces)) {
     own <- pieces[[i]]$design
     check_not_pooled(own$pooled, "each piece's rows or all rows")
-    if (!identical(own, design)) {
+    bare <- without_environments(own)
+    if (!identical(bare, seen)) {
+      seen <- if (has_rows[i]) bare else seen
       traits <- model_traits(own, has_rows[i])
       agrees <- mapply(
         function(a, b) {
@@ -134,22 +153,42 @@ common_design <- function(pieces) {
   detached_design(design)
 }
 
-combine_many <- function(pieces, summary, design, call) {
-  kind <- pieces[[1L]]$kind
-  keys <- lapply(pieces, `[[`, "keys")
-  is_alike <- function(fit) {
-    fit$kind == kind &&
-      identical(names(fit$keys), names(keys[[1L]])) &&
-      (kind == "group" || identical(fit$keys, keys[[1L]]))
+check_combinable <- function(pieces, class, by) {
+  if (class == "slrmle") {
+    if (length(by)) {
+      abort(
+        "argument",
+        "`by` names keys, and these fits have none. Leave it out, or fit the ",
+        "pieces with slrmle_by()."
+      )
+    }
+    return(invisible())
   }
-  if (kind == "window" || !all(vapply(pieces, is_alike, NA))) {
+  first <- pieces[[1L]]
+  is_alike <- function(fit) {
+    fit$kind == first$kind &&
+      (!is.null(by) || identical(names(fit$keys), names(first$keys))) &&
+      (fit$kind == "group" || identical(fit$keys, first$keys))
+  }
+  if (first$kind == "window" || !all(vapply(pieces, is_alike, NA))) {
     abort(
       "model",
       "Only fits by the same keys, or of the same columns, can be combined. ",
-      "Rolling windows cannot."
+      "Rolling windows cannot. If fits share some keys, name those in `by`."
     )
   }
-  if (kind == "column") {
+  keys <- Reduce(intersect, lapply(pieces, function(fit) names(fit$keys)))
+  if (
+    !is.null(by) &&
+      (!is.character(by) || anyDuplicated(by) || !all(by %in% keys))
+  ) {
+    abort_argument("by", paste("among the fits' keys,", quoted(keys)), by)
+  }
+}
+
+combine_many <- function(pieces, summary, design, call, by) {
+  keys <- lapply(pieces, function(fit) fit$keys[by %||% TRUE])
+  if (pieces[[1L]]$kind == "column" && is.null(by)) {
     count <- nrow(keys[[1L]])
     merged <- merge_summaries(summary, rep(seq_len(count), length(keys)), count)
     return(new_many(merged, design, call, pieces[[1L]]))

@@ -50,15 +50,8 @@ with_lm_options <- function(fit, x, y, qr, method) {
 fit_many <- function(input, partition, call, model = FALSE) {
   parts <- stored_parts(input, call, model)
   summary <- summarise_columns(input$columns, partition)
-  # A bad weight is a fault of the call, not of one fit. The summaries show
-  # whether there can be one, unless `min_obs` has emptied them.
-  weights <- input$columns["weights"]
-  if (
-    !is.null(weights$weights) &&
-      (partition$kind == "window" ||
-        anyNA(summary_field(summary, "log_weight")))
-  ) {
-    check_values(input, weights)
+  if (may_have_bad_weight(input, summary)) {
+    check_values(input, input$columns["weights"])
   }
   new_many(
     summary,
@@ -68,4 +61,10 @@ fit_many <- function(input, partition, call, model = FALSE) {
     kept = parts$kept,
     fingerprint = parts$fingerprint
   )
+}
+
+# A bad weight is a fault of the call, not of one fit. The summaries show
+# whether there can be one, which spares clean data the scan.
+may_have_bad_weight <- function(input, summary) {
+  is_weighted(input$design) && anyNA(summary_field(summary, "log_weight"))
 }

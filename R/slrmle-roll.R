@@ -4,27 +4,61 @@
 #' ever subtracted from, so a value that has left a window leaves no trace in
 #' it. The time does not depend on the width.
 #'
-#' @param x,y Numeric vectors of one length, or `ts` series of the same times.
-#' @param width One positive number or difftime. Without `index` it counts rows.
-#'   With `index` the window at `t` covers `(t - width, t]`, and a plain number
-#'   is in the index's units: days for Date, seconds for POSIXct. `Inf` gives an
-#'   expanding window. A row within rounding of `t - width` is outside.
-#' @param index A sorted numeric, Date, POSIXct or difftime vector without
-#'   missing values, or `NULL`. Rows with the same index share one window.
+#' The result keeps a copy of the data, and computes the windows each time that
+#' it is asked for something. Keep the table of [as.data.frame()] to use it
+#' often.
+#'
+#' @section Calendar spans:
+#' A `width` such as `"3 months"` takes seconds, mins, hours, days, weeks,
+#' months, quarters or years. Months and days follow the calendar in the zone of
+#' the index, so a month before 31 March is the end of February, and a day can
+#' have 23 hours. So do lubridate's periods. A difftime or duration is fixed.
+#'
+#' @section Discounting:
+#' With `halflife`, each row's term of the likelihood is halved for every
+#' half-life of its age. That is not the same as `weights`, which say that rows
+#' differ in variance. The standard errors are those of the discounted estimate
+#' when all rows share one variance, which is estimated without bias, and the
+#' degrees of freedom are Satterthwaite's. After a gap of over about 20
+#' half-lives, they are `NaN` until there are three new rows. There is no
+#' likelihood, and no single fit to take with `[[`.
+#'
+#' @param x,y Numeric vectors of one length; or `ts`, zoo or xts series of the
+#'   same times. Either or both may be a matrix or data frame, whose columns
+#'   roll separately. `x` may be a factor with two levels.
+#' @param width One positive number, difftime, lubridate period or duration, or
+#'   string such as `"3 months"`. Without `index` a number counts rows. With
+#'   `index` the window at `t` covers `(t - width, t]`, and a number is in the
+#'   index's units: days for Date, seconds for POSIXct. `Inf` gives an expanding
+#'   window. A row within rounding of `t - width` is outside.
+#' @param index A numeric, Date, POSIXct or difftime vector without missing
+#'   values, sorted in each group; or `NULL`. Rows with the same index share one
+#'   window. If `width` has a unit, a zoo or xts series supplies its own times.
 #' @param min_obs A whole number: the fewest complete rows to fit. The default
 #'   is `width` for a finite count of rows, and otherwise 2.
-#' @param weights A numeric vector with one precision weight a row, or `NULL`.
-#' @return An [slrmle_many] with one fit for each row, which takes 96 bytes. Its
-#'   key, `index`, holds the index, a series' times, or the row numbers.
+#' @param weights Precision weights: a numeric vector with one for each row, a
+#'   matrix of the data's shape, or `NULL`.
+#' @param by A vector with a key for each row, a data frame of such keys, or
+#'   `NULL`. Each group rolls through its own rows.
+#' @param halflife One positive number in the units of `width`; an amount of
+#'   time as for `width`, where a month is 30.44 days; or `NULL` for no
+#'   discounts.
+#' @param intercept `TRUE`, or `FALSE` for lines through the origin.
+#' @return An [slrmle_many] with one fit for each row, in the order of the rows,
+#'   and column after column. Its keys are those of `by` (`group` for a vector);
+#'   `index`, which holds the index, a series' times or the row numbers; and for
+#'   a matrix, `column`.
+#' @seealso [predict.slrmle_many()] for residuals and forecasts.
 #' @examples
 #' returns <- diff(log(EuStockMarkets))
 #' beta <- slrmle_roll(returns[, "DAX"], returns[, "FTSE"], width = 250)
 #' plot(beta)
+#' slrmle_roll(returns[, "DAX"], returns[, -1], width = Inf, halflife = 60)
 #'
 #' day <- as.Date("1973-05-01") + 0:152
-#' slrmle_roll(airquality$Temp, airquality$Ozone,
-#'   width = as.difftime(4, units = "weeks"), index = day, min_obs = 10
-#' )
+#' slrmle_roll(airquality$Temp, airquality$Ozone, "1 month", day, min_obs = 10)
+#'
+#' with(ChickWeight, slrmle_roll(Time, weight, width = 4, by = Chick))
 #' @export
 slrmle_roll <- function(
   x,
@@ -32,81 +66,114 @@ slrmle_roll <- function(
   width,
   index = NULL,
   min_obs = NULL,
-  weights = NULL
+  weights = NULL,
+  by = NULL,
+  halflife = NULL,
+  intercept = TRUE
 ) {
   call <- match.call()
   call[[1L]] <- quote(slrmle_roll)
-  input <- numbers_input(x, y, list(weights = weights, index = index))
-  if (!is.null(index)) {
-    index <- as_index(input$kept$frame[["(index)"]])
+  others <- list(weights = weights, index = index)
+  input <- array_input(x, y, others, intercept)
+  check_rollable(input)
+  series <- Find(is_series, list(y, x))
+  times <- if (!is.null(series)) series_times(series)
+  index <- input$kept$frame[["(index)"]]
+  is_dated <- is_timed(width) || (identical(width, Inf) && is_timed(halflife))
+  index <- as_index(index %||% if (is_dated) times)
+  rows <- observation_count(input$layout)
+  partition <-
+    partition_windows(
+      input,
+      roll_keys(by, rows),
+      index,
+      times %||% seq_len(rows)
+    )
+  reach <- window_reach(width, halflife, min_obs, index, is.null(by))
+  new_many(
+    NULL,
+    input$design,
+    call,
+    partition,
+    windows = c(partition$windows, reach)
+  )
+}
+
+check_rollable <- function(input) {
+  layout <- input$layout
+  if (length(layout$dim) > 2L || any(vapply(input$columns, is_sparse, NA))) {
+    abort(
+      "argument",
+      "`x` and `y` must be vectors, dense matrices or data frames. Make an ",
+      "array or a sparse matrix into a matrix with a series in each column."
+    )
   }
-  width <- as_width(width, index)
-  is_counted <- is.null(index) && is.finite(width)
-  min_obs <- min_obs %||% if (is_counted) width else 2
-  check_count(min_obs, "min_obs")
-  if (is_counted && min_obs > width) {
-    abort_argument("min_obs", paste("at most `width`,", width), min_obs)
+  if (prod(layout$dim) > .Machine$integer.max) {
+    abort("limit", "There can be at most 2^31 - 1 windows. Work in parts.")
   }
-  series <- Find(is.ts, list(y, x))
-  key <- index %||%
-    if (is.null(series)) seq_along(input$columns$y) else as.vector(time(series))
-  fit_many(input, partition_windows(key, index, width, min_obs), call)
+  if (!is.null(input$columns$weights)) {
+    check_weight_cells(input$columns$weights, layout)
+  }
+}
+
+series_times <- function(series) {
+  times <- without_shape(times_of(series, "y"))
+  attr(times, "tclass") <- NULL
+  if (inherits(times, "Date")) {
+    attr(times, "tzone") <- NULL
+  }
+  times
 }
 
 as_index <- function(index) {
-  check_numbers(index, "index")
-  row <- cpp_first_unordered_row(index)
-  if (row > 0) {
-    abort(
-      "index",
-      "`index` must be sorted and finite, but row {count_text(row)} is ",
-      "{format(index[row])}",
-      if (row > 1) paste(" after", format(index[row - 1])),
-      ". Sort the rows by it, and drop those where it is missing."
-    )
+  if (is.null(index)) {
+    return(NULL)
   }
-  # The result keeps the index, which data.table could reorder in place.
-  if (is.ts(index) || is.array(index)) {
-    as.vector(index)
-  } else if (inherits(index, "Duration")) {
+  check_numbers(index, "index")
+  if (inherits(index, "Duration")) {
     .difftime(as.double(index), "secs")
   } else {
-    cpp_duplicate(index)
+    without_shape(index)
   }
 }
 
-as_width <- function(width, index) {
-  width <- as_variable(width, "width")
-  if (has_unit(width) && !inherits(width, c("Date", "POSIXt"))) {
-    if (!has_unit(index)) {
-      abort(
-        "argument",
-        "`width` is {scale_text(width)}, which needs an `index` with a unit, ",
-        "such as Date, POSIXct or difftime. Give one, or give a number."
-      )
-    }
-    width <- as.double(in_units_of(width, index, c("width", "index")))
-  } else if (is_integer64(width)) {
-    width <- as.double(width)
+roll_keys <- function(by, rows) {
+  is_table <- is.list(by) && !inherits(by, "POSIXlt")
+  keys <- if (is_table) {
+    as.list(by)
+  } else if (!is.null(by)) {
+    list(group = by)
   }
-  if (is.null(index)) {
-    check_count(width, "width", least = 2)
-  } else if (!is_plain_number(width) || width <= 0) {
-    abort_argument("width", "one positive number or difftime", width)
+  if (length(keys) == 0L) {
+    return(list())
   }
-  width - index_rounding(index, width)
+  names <- names(keys) %||% character(length(keys))
+  names(keys) <- make.unique(replace(names, !nzchar(names), "group"))
+  if (any(vapply(keys, NROW, 0) != rows)) {
+    expected <- paste(
+      "a key for each of",
+      count_of(rows, "row"),
+      "(as in by = data$id), or a data frame of such keys"
+    )
+    abort_argument("by", expected, by)
+  }
+  lapply(key_columns(keys, names(keys)), without_shape)
 }
 
-# 0.4 - 0.1 and 0.5 - 0.2 differ as doubles. A row that lies within rounding of
-# the window's open end is left out, so that even steps give even windows.
-index_rounding <- function(index, width) {
-  if (
-    !is.double(index) || inherits(index, "integer64") || length(index) == 0L
-  ) {
-    return(0)
+window_reach <- function(width, halflife, min_obs, index, is_sorted) {
+  span <- as_width(width, index)
+  is_counted <- is.null(index) && is.finite(span)
+  min_obs <- min_obs %||% if (is_counted) span else 2
+  check_count(min_obs, "min_obs")
+  if (is_counted && min_obs > span) {
+    abort_argument("min_obs", paste("at most `width`,", span), min_obs)
   }
-  ends <- as.double(index[c(1L, length(index))])
-  # seq() rounds each step's distance from the start, and then the sum.
-  size <- max(abs(ends)) + diff(ends) + width
-  if (size < 2^52) min(size * .Machine$double.eps, width / 2) else 0
+  rounding <- index_rounding(index, span, is_sorted)
+  cutoff <- calendar_cutoffs(width, index)
+  list(
+    width = span - rounding,
+    cutoff = if (!is.null(cutoff)) cutoff + rounding,
+    halflife = as_halflife(halflife, width, index),
+    min_obs = min_obs
+  )
 }

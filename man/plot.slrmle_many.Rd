@@ -20,6 +20,7 @@
 Draws each slope with its confidence interval: along the index for windows,
 by name for up to 40 groups or columns, and otherwise in order of size. Above
 2,000 fits, each step along the axis shows the widest limits among its fits.
+Windows by group or over several columns get a line each, and no intervals.
 }
 \examples{
 plot(slrmle_by(circumference ~ age, Orange, by = "Tree"))

@@ -53,5 +53,5 @@ fits
 fits[["6"]]
 }
 \seealso{
-\code{\link[=predict.slrmle_many]{predict.slrmle_many()}} for predictions and \code{\link[=anova]{anova()}}.
+\code{\link[=predict.slrmle_many]{predict.slrmle_many()}} and \code{\link[=anova.slrmle_many]{anova.slrmle_many()}}.
 }

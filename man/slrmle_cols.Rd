@@ -4,24 +4,48 @@
 \alias{slrmle_cols}
 \title{Fit one line for each column}
 \usage{
-slrmle_cols(x, y, weights = NULL)
+slrmle_cols(x, y, weights = NULL, intercept = TRUE, along = 1, model = FALSE)
 }
 \arguments{
-\item{x, y}{A numeric vector, or a matrix or data frame of numbers, with the
-same number of rows.}
+\item{x, y}{A numeric vector; or a matrix, data frame or array of numbers, or
+a sparse matrix of the Matrix package. If both are more than vectors they
+must have the same shape. \code{x} may be a factor or text with two levels: each
+slope and its test are then those of the two-sample t test with equal
+variances.}
 
-\item{weights}{A numeric vector with one precision weight a row, or \code{NULL}.}
+\item{weights}{Precision weights: a numeric vector with one for each
+observation, a matrix, data frame or array of the data's shape, or \code{NULL}.}
+
+\item{intercept}{\code{TRUE}, or \code{FALSE} for lines through the origin.}
+
+\item{along}{A number or a string: the dimension that holds the observations.
+Use 2 for a matrix with a series in each row. A data frame is then copied.}
+
+\item{model}{\code{TRUE} or \code{FALSE}: whether to keep a copy of the data, for
+\code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
 }
 \value{
-An \link{slrmle_many}. Its key, \code{column}, holds the columns' names (those
-of \code{y} if both have them) or numbers.
+An \link{slrmle_many}. A matrix gives it the key \code{column}, or with
+\code{along = 2} the key \code{row}, which holds the names (those of \code{y} if both have
+them) or numbers. An array gives a key for each other dimension, named as
+it is or else \code{dim1}, \code{dim2} and so on, and the first varies fastest.
 }
 \description{
 Fits \code{y} on each column of \code{x}, each column of \code{y} on \code{x}, or, if both have
-columns, the first on the first and so on. Nothing is copied, and a missing
-value drops its row from that column's fit alone.
+columns, the first on the first and so on. A missing value drops its row from
+that column's fit alone. A matrix or an array is read where it lies, along
+any dimension, and a sparse matrix stays sparse.
 }
 \examples{
 slrmle_cols(mtcars[c("wt", "hp", "qsec")], mtcars$mpg)
 slrmle_cols(time(EuStockMarkets), log(EuStockMarkets))
+
+# Each measurement's difference between two species.
+two <- droplevels(iris[1:100, ])
+slrmle_cols(two$Species, two[1:4])
+
+# A trend for each cell of a grid.
+names <- list(lon = 1:3, lat = 1:2, year = NULL)
+grid <- array(sin(1:240), c(3, 2, 40), names)
+slrmle_cols(1981:2020, grid, along = "year")
 }

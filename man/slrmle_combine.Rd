@@ -4,12 +4,15 @@
 \alias{slrmle_combine}
 \title{Combine fits of disjoint rows}
 \usage{
-slrmle_combine(...)
+slrmle_combine(..., by = NULL)
 }
 \arguments{
 \item{...}{\code{"slrmle"} fits, or results of \code{\link[=slrmle_by]{slrmle_by()}}, which merge by key,
 or of \code{\link[=slrmle_cols]{slrmle_cols()}} with the same columns; or one list of them. \code{NULL} is
 passed over, so a running total can start from it.}
+
+\item{by}{A character vector: the keys to keep, so that finer groups roll up
+into coarser ones. \code{NULL} keeps all, and \code{character()} gives one line.}
 }
 \value{
 A fit of the same class, without rows.
@@ -30,4 +33,7 @@ pieces <- lapply(split(cars, 1:5), function(rows) {
   slrmle(dist ~ speed, rows, model = FALSE)
 })
 slrmle_combine(pieces)
+
+fine <- slrmle_by(mpg ~ wt, mtcars, by = c("cyl", "am"))
+slrmle_combine(fine, by = "am")
 }

@@ -4,40 +4,94 @@
 \alias{slrmle_roll}
 \title{Fit a line in a rolling window}
 \usage{
-slrmle_roll(x, y, width, index = NULL, min_obs = NULL, weights = NULL)
+slrmle_roll(
+  x,
+  y,
+  width,
+  index = NULL,
+  min_obs = NULL,
+  weights = NULL,
+  by = NULL,
+  halflife = NULL,
+  intercept = TRUE
+)
 }
 \arguments{
-\item{x, y}{Numeric vectors of one length, or \code{ts} series of the same times.}
+\item{x, y}{Numeric vectors of one length; or \code{ts}, zoo or xts series of the
+same times. Either or both may be a matrix or data frame, whose columns
+roll separately. \code{x} may be a factor with two levels.}
 
-\item{width}{One positive number or difftime. Without \code{index} it counts rows.
-With \code{index} the window at \code{t} covers \verb{(t - width, t]}, and a plain number
-is in the index's units: days for Date, seconds for POSIXct. \code{Inf} gives an
-expanding window. A row within rounding of \code{t - width} is outside.}
+\item{width}{One positive number, difftime, lubridate period or duration, or
+string such as \code{"3 months"}. Without \code{index} a number counts rows. With
+\code{index} the window at \code{t} covers \verb{(t - width, t]}, and a number is in the
+index's units: days for Date, seconds for POSIXct. \code{Inf} gives an expanding
+window. A row within rounding of \code{t - width} is outside.}
 
-\item{index}{A sorted numeric, Date, POSIXct or difftime vector without
-missing values, or \code{NULL}. Rows with the same index share one window.}
+\item{index}{A numeric, Date, POSIXct or difftime vector without missing
+values, sorted in each group; or \code{NULL}. Rows with the same index share one
+window. If \code{width} has a unit, a zoo or xts series supplies its own times.}
 
 \item{min_obs}{A whole number: the fewest complete rows to fit. The default
 is \code{width} for a finite count of rows, and otherwise 2.}
 
-\item{weights}{A numeric vector with one precision weight a row, or \code{NULL}.}
+\item{weights}{Precision weights: a numeric vector with one for each row, a
+matrix of the data's shape, or \code{NULL}.}
+
+\item{by}{A vector with a key for each row, a data frame of such keys, or
+\code{NULL}. Each group rolls through its own rows.}
+
+\item{halflife}{One positive number in the units of \code{width}; an amount of
+time as for \code{width}, where a month is 30.44 days; or \code{NULL} for no
+discounts.}
+
+\item{intercept}{\code{TRUE}, or \code{FALSE} for lines through the origin.}
 }
 \value{
-An \link{slrmle_many} with one fit for each row, which takes 96 bytes. Its
-key, \code{index}, holds the index, a series' times, or the row numbers.
+An \link{slrmle_many} with one fit for each row, in the order of the rows,
+and column after column. Its keys are those of \code{by} (\code{group} for a vector);
+\code{index}, which holds the index, a series' times or the row numbers; and for
+a matrix, \code{column}.
 }
 \description{
 Fits one line for each row, to the window that ends there. No running sum is
 ever subtracted from, so a value that has left a window leaves no trace in
 it. The time does not depend on the width.
 }
+\details{
+The result keeps a copy of the data, and computes the windows each time that
+it is asked for something. Keep the table of \code{\link[=as.data.frame]{as.data.frame()}} to use it
+often.
+}
+\section{Calendar spans}{
+
+A \code{width} such as \code{"3 months"} takes seconds, mins, hours, days, weeks,
+months, quarters or years. Months and days follow the calendar in the zone of
+the index, so a month before 31 March is the end of February, and a day can
+have 23 hours. So do lubridate's periods. A difftime or duration is fixed.
+}
+
+\section{Discounting}{
+
+With \code{halflife}, each row's term of the likelihood is halved for every
+half-life of its age. That is not the same as \code{weights}, which say that rows
+differ in variance. The standard errors are those of the discounted estimate
+when all rows share one variance, which is estimated without bias, and the
+degrees of freedom are Satterthwaite's. After a gap of over about 20
+half-lives, they are \code{NaN} until there are three new rows. There is no
+likelihood, and no single fit to take with \code{[[}.
+}
+
 \examples{
 returns <- diff(log(EuStockMarkets))
 beta <- slrmle_roll(returns[, "DAX"], returns[, "FTSE"], width = 250)
 plot(beta)
+slrmle_roll(returns[, "DAX"], returns[, -1], width = Inf, halflife = 60)
 
 day <- as.Date("1973-05-01") + 0:152
-slrmle_roll(airquality$Temp, airquality$Ozone,
-  width = as.difftime(4, units = "weeks"), index = day, min_obs = 10
-)
+slrmle_roll(airquality$Temp, airquality$Ozone, "1 month", day, min_obs = 10)
+
+with(ChickWeight, slrmle_roll(Time, weight, width = 4, by = Chick))
+}
+\seealso{
+\code{\link[=predict.slrmle_many]{predict.slrmle_many()}} for residuals and forecasts.
 }

@@ -68,6 +68,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_summarise_columns
+SEXP cpp_summarise_columns(SEXP columns, std::size_t count, std::size_t fits, std::size_t stride);
+RcppExport SEXP _slrmle_cpp_summarise_columns(SEXP columnsSEXP, SEXP countSEXP, SEXP fitsSEXP, SEXP strideSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type count(countSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type fits(fitsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type stride(strideSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_columns(columns, count, fits, stride));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_summarise_sums
 Rcpp::List cpp_summarise_sums(SEXP sums, SEXP pivots, const Rcpp::NumericVector& loss);
 RcppExport SEXP _slrmle_cpp_summarise_sums(SEXP sumsSEXP, SEXP pivotsSEXP, SEXP lossSEXP) {
@@ -110,6 +123,16 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type only_ok(only_okSEXP);
     Rcpp::traits::input_parameter< bool >::type as_matrix(as_matrixSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_statistics(fit, names, only_ok, as_matrix));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_coefficients
+SEXP cpp_coefficients(SEXP fit);
+RcppExport SEXP _slrmle_cpp_coefficients(SEXP fitSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_coefficients(fit));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -305,40 +328,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_summarise_columns
-SEXP cpp_summarise_columns(SEXP x, SEXP y, SEXP weights, std::size_t count, std::size_t fits);
-RcppExport SEXP _slrmle_cpp_summarise_columns(SEXP xSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP countSEXP, SEXP fitsSEXP) {
+// cpp_order_by_group
+Rcpp::List cpp_order_by_group(const Rcpp::List& grouping);
+RcppExport SEXP _slrmle_cpp_order_by_group(SEXP groupingSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type count(countSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type fits(fitsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_summarise_columns(x, y, weights, count, fits));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_summarise_windows
-SEXP cpp_summarise_windows(SEXP columns, SEXP index, double width, double min_rows);
-RcppExport SEXP _slrmle_cpp_summarise_windows(SEXP columnsSEXP, SEXP indexSEXP, SEXP widthSEXP, SEXP min_rowsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
-    Rcpp::traits::input_parameter< double >::type width(widthSEXP);
-    Rcpp::traits::input_parameter< double >::type min_rows(min_rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_summarise_windows(columns, index, width, min_rows));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_first_unordered_row
-double cpp_first_unordered_row(SEXP index);
-RcppExport SEXP _slrmle_cpp_first_unordered_row(SEXP indexSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_first_unordered_row(index));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type grouping(groupingSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_order_by_group(grouping));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -382,6 +378,48 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_pick_windows
+Rcpp::List cpp_pick_windows(SEXP fit, const Rcpp::NumericVector& at);
+RcppExport SEXP _slrmle_cpp_pick_windows(SEXP fitSEXP, SEXP atSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type at(atSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pick_windows(fit, at));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_window_members
+Rcpp::List cpp_window_members(SEXP fit, const Rcpp::NumericVector& at);
+RcppExport SEXP _slrmle_cpp_window_members(SEXP fitSEXP, SEXP atSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type at(atSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_window_members(fit, at));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_first_unordered_position
+double cpp_first_unordered_position(SEXP fit);
+RcppExport SEXP _slrmle_cpp_first_unordered_position(SEXP fitSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_unordered_position(fit));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_snapshot
+SEXP cpp_snapshot(SEXP values);
+RcppExport SEXP _slrmle_cpp_snapshot(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_snapshot(values));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_allow_threads", (DL_FUNC) &_slrmle_cpp_allow_threads, 0},
@@ -390,10 +428,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_use_simd_path", (DL_FUNC) &_slrmle_cpp_use_simd_path, 1},
     {"_slrmle_cpp_duplicate", (DL_FUNC) &_slrmle_cpp_duplicate, 1},
     {"_slrmle_cpp_refers_to_data_table", (DL_FUNC) &_slrmle_cpp_refers_to_data_table, 2},
+    {"_slrmle_cpp_summarise_columns", (DL_FUNC) &_slrmle_cpp_summarise_columns, 4},
     {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 3},
     {"_slrmle_cpp_place_summaries", (DL_FUNC) &_slrmle_cpp_place_summaries, 2},
     {"_slrmle_cpp_let_go", (DL_FUNC) &_slrmle_cpp_let_go, 1},
     {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 4},
+    {"_slrmle_cpp_coefficients", (DL_FUNC) &_slrmle_cpp_coefficients, 1},
     {"_slrmle_cpp_status_names", (DL_FUNC) &_slrmle_cpp_status_names, 0},
     {"_slrmle_cpp_summary_field", (DL_FUNC) &_slrmle_cpp_summary_field, 2},
     {"_slrmle_cpp_largest_loss", (DL_FUNC) &_slrmle_cpp_largest_loss, 0},
@@ -412,12 +452,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_number_by_bits", (DL_FUNC) &_slrmle_cpp_number_by_bits, 1},
     {"_slrmle_cpp_fit_of_row", (DL_FUNC) &_slrmle_cpp_fit_of_row, 3},
     {"_slrmle_cpp_summarise_groups", (DL_FUNC) &_slrmle_cpp_summarise_groups, 2},
-    {"_slrmle_cpp_summarise_columns", (DL_FUNC) &_slrmle_cpp_summarise_columns, 5},
-    {"_slrmle_cpp_summarise_windows", (DL_FUNC) &_slrmle_cpp_summarise_windows, 4},
-    {"_slrmle_cpp_first_unordered_row", (DL_FUNC) &_slrmle_cpp_first_unordered_row, 1},
+    {"_slrmle_cpp_order_by_group", (DL_FUNC) &_slrmle_cpp_order_by_group, 1},
     {"_slrmle_cpp_merge_summaries", (DL_FUNC) &_slrmle_cpp_merge_summaries, 3},
     {"_slrmle_cpp_row_values", (DL_FUNC) &_slrmle_cpp_row_values, 4},
     {"_slrmle_cpp_band", (DL_FUNC) &_slrmle_cpp_band, 6},
+    {"_slrmle_cpp_pick_windows", (DL_FUNC) &_slrmle_cpp_pick_windows, 2},
+    {"_slrmle_cpp_window_members", (DL_FUNC) &_slrmle_cpp_window_members, 2},
+    {"_slrmle_cpp_first_unordered_position", (DL_FUNC) &_slrmle_cpp_first_unordered_position, 1},
+    {"_slrmle_cpp_snapshot", (DL_FUNC) &_slrmle_cpp_snapshot, 1},
     {NULL, NULL, 0}
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lanes.h"
+#include "pages.h"
 #include "reduce.h"
 #include "row-buffers.h"
 #include "scan.h"
@@ -18,7 +19,9 @@ namespace {
 constexpr std::size_t kRowsToBuffer = 512;
 
 // Each stretch has its own summaries, so it must give a group this many rows.
+// A second one repays most: it spares two threads from both reading every row.
 constexpr std::size_t kRowsPerStretch = 4096;
+constexpr std::size_t kRowsPerHalf = 32;
 constexpr std::size_t kMostStretches = 64;
 
 struct Share {
@@ -43,18 +46,19 @@ struct AddRows {
                                 Summary* out,
                                 std::vector<std::uint32_t>& large) {
     if (block.span.weight != nullptr || block.has_remainders()) {
-      add<Lanes>([block](std::size_t i) { return block.row(i); }, own, out,
-                 large);
+      add<Lanes>([block](std::size_t i) { return block.row(i); }, block.span,
+                 own, out, large);
     } else {
-      add<Lanes>(PlainRows{block.span.x, block.span.y}, own, out, large);
+      add<Lanes>(PlainRows{block.span.x, block.span.y}, block.span, own, out,
+                 large);
     }
   }
 
   template <typename Lanes, typename RowAt>
-  static SLRMLE_INLINE void add(const RowAt row_at, const Selection& own,
-                                Summary* out,
+  static SLRMLE_INLINE void add(const RowAt row_at, const Span span,
+                                const Selection& own, Summary* out,
                                 std::vector<std::uint32_t>& large) {
-    constexpr std::size_t kAhead = 24;
+    constexpr std::size_t kAhead = 32;
     const std::size_t count = own.count;
     std::array<Summary*, kBlockRows + kAhead + Lanes::kWidth> group_of;
     for (std::size_t k = 0; k < count; ++k) {
@@ -67,6 +71,8 @@ struct AddRows {
     }
     typename Lanes::Real largest{};
     for (std::size_t k = 0; k < count;) {
+      prefetch_next_block(span.x + own.row[k]);
+      prefetch_next_block(span.y + own.row[k]);
       PerLane<Lanes, std::size_t> rows;
       PerLane<Lanes, Summary*> groups;
       unsigned clashes = 0;
@@ -170,6 +176,10 @@ class GroupScan {
 
   void select_rows(std::size_t begin, std::size_t count) {
     grouping_.number_rows(begin, count, share_.first_fit, own_.fit.data());
+    for (std::size_t i = begin + count;
+         i < std::min(share_.end, begin + 2 * count); i += 16) {
+      __builtin_prefetch(grouping_.codes + i, 0, 2);
+    }
     if (share_.fits == grouping_.fits) {
       own_.select_all(count);
     } else {
@@ -235,25 +245,48 @@ class GroupScan {
   std::vector<std::uint32_t> buffer_of_;  // From 1; 0 for a small group.
 };
 
+std::size_t count_stretches(std::size_t rows, std::size_t fits) {
+  std::size_t stretches = 1;
+  std::size_t rows_per_fit = kRowsPerHalf;
+  while (stretches < kMostStretches &&
+         rows / (2 * stretches) >=
+             std::max(8 * kTaskRows, fits * rows_per_fit)) {
+    stretches *= 2;
+    rows_per_fit = kRowsPerStretch;
+  }
+  return stretches;
+}
+
+// Looks each row's fit up once, where every owner would otherwise do so, in a
+// table that competes with the summaries for the cache.
+Grouping looked_up(const Grouping& grouping, std::size_t count,
+                   std::uint32_t* fits, Workers& workers) {
+  workers.run_ranges(
+      count, 4 * kTaskRows, [&](std::size_t begin, std::size_t end) {
+        grouping.number_rows(begin, end - begin, 0, fits + begin);
+      });
+  return {reinterpret_cast<const int*>(fits), 0, nullptr,
+          static_cast<std::uint32_t>(grouping.fits), grouping.fits};
+}
+
 }  // namespace
 
-void summarise_groups(const Rows& rows, const Grouping& grouping, Summary* out,
+void summarise_groups(const Rows& rows, const Grouping& keys, Summary* out,
                       Workers& workers) {
-  const std::size_t fits = grouping.fits;
+  const std::size_t fits = keys.fits;
   if (fits == 0) {
     return;
   }
-  std::size_t stretches = 1;
-  while (stretches < kMostStretches &&
-         rows.count / (2 * stretches) >=
-             std::max(8 * kTaskRows, fits * kRowsPerStretch)) {
-    stretches *= 2;
-  }
+  const std::size_t stretches = count_stretches(rows.count, fits);
   const std::size_t stretch_rows =
       divide_up(divide_up(rows.count, stretches), kBlockRows) * kBlockRows;
   const std::size_t owners =
       std::min(fits, divide_up(workers.threads(), stretches));
-  std::vector<Summary> parts(stretches > 1 ? stretches * fits : 0);
+  const bool looks_up = keys.fit_of_slot != nullptr && fits > (1U << 18U);
+  const Scratch<std::uint32_t> numbers(looks_up ? rows.count : 0);
+  const Grouping grouping =
+      looks_up ? looked_up(keys, rows.count, numbers.data(), workers) : keys;
+  const Scratch<Summary> parts(stretches > 1 ? stretches * fits : 0);
 
   workers.run(stretches * owners, [&](std::size_t task) {
     const std::size_t stretch = task / owners;
@@ -266,9 +299,12 @@ void summarise_groups(const Rows& rows, const Grouping& grouping, Summary* out,
                       (stretches > 1 ? &parts[stretch * fits] : out) + first};
     std::make_unique<GroupScan>(rows, grouping, share)->run(workers);
   });
-  for (std::size_t fit = 0; stretches > 1 && fit < fits; ++fit) {
-    out[fit] = merge_all(&parts[fit], stretches, fits);
-  }
+  workers.run_ranges(stretches > 1 ? fits : 0, 4096,
+                     [&](std::size_t fit, std::size_t end) {
+                       for (; fit < end; ++fit) {
+                         out[fit] = merge_all(&parts[fit], stretches, fits);
+                       }
+                     });
 }
 
 }  // namespace slrmle

@@ -206,6 +206,43 @@ void Grouping::number_rows(std::size_t begin, std::size_t count,
   run_vectorised<NumberRows>(*this, begin, count, first_fit, out);
 }
 
+// A counting sort, with counts for each thread's part of the rows.
+GroupOrder order_by_group(const Grouping& grouping, std::size_t count,
+                          int* order, Workers& workers) {
+  const std::size_t fits = grouping.fits;
+  const std::size_t parts =
+      std::min(workers.threads(), count / (8 * fits + 1) + 1);
+  const std::size_t share = std::max<std::size_t>(divide_up(count, parts), 1);
+  const Scratch<std::uint32_t> fit_of(count);
+  std::vector<std::vector<int>> next(parts, std::vector<int>(fits));
+  workers.run_ranges(count, share, [&](std::size_t row, std::size_t end) {
+    int* const counts = next[row / share].data();
+    grouping.number_rows(row, end - row, 0, &fit_of[row]);
+    for (; row < end; ++row) {
+      ++counts[fit_of[row]];
+    }
+  });
+  GroupOrder found{std::vector<int>(fits),
+                   std::is_sorted(fit_of.data(), fit_of.data() + count)};
+  int total = 0;
+  for (std::size_t fit = 0; fit < fits; ++fit) {
+    for (std::vector<int>& own : next) {
+      const int rows = own[fit];
+      own[fit] = total;
+      total += rows;
+    }
+    found.ends[fit] = total;
+  }
+  workers.run_ranges(found.is_in_order ? 0 : count, share,
+                     [&](std::size_t row, std::size_t end) {
+                       int* const places = next[row / share].data();
+                       for (; row < end; ++row) {
+                         order[places[fit_of[row]]++] = static_cast<int>(row);
+                       }
+                     });
+  return found;
+}
+
 CodeRange code_range(const int* codes, std::size_t count, Workers& workers) {
   std::vector<CodeRange> parts(divide_up(count, kKeysPerTask));
   workers.run_ranges(

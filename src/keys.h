@@ -34,6 +34,16 @@ struct Grouping {
                    std::uint32_t first_fit, std::uint32_t* out) const;
 };
 
+struct GroupOrder {
+  std::vector<int> ends;  // How many rows there are up to each group's end.
+  bool is_in_order;       // If so, the order is not written.
+};
+
+// Lists the rows, of which there are under 2^31, group by group. Each group's
+// stay in order.
+GroupOrder order_by_group(const Grouping& grouping, std::size_t count,
+                          int* order, Workers& workers);
+
 struct CodeRange {
   int min;  // Above max if every code is NA.
   int max;

@@ -42,6 +42,25 @@ SLRMLE_INLINE void transpose(std::array<Quad, 4>& m) {
   m[3] = SLRMLE_SHUFFLE(b, d, 2, 3, 6, 7);
 }
 
+// The first and the second halves of from[0], from[step] and so on.
+SLRMLE_INLINE void unzip(const Pair* from, std::size_t step, Pair& firsts,
+                         Pair& seconds) {
+  firsts = Pair{from[0][0], from[step][0]};
+  seconds = Pair{from[0][1], from[step][1]};
+}
+
+SLRMLE_INLINE void unzip(const Pair* from, std::size_t step, Quad& firsts,
+                         Quad& seconds) {
+  const Pair a = from[0];
+  const Pair b = from[step];
+  const Pair c = from[2 * step];
+  const Pair d = from[3 * step];
+  const Quad even{a[0], a[1], c[0], c[1]};
+  const Quad odd{b[0], b[1], d[0], d[1]};
+  firsts = SLRMLE_SHUFFLE(even, odd, 0, 4, 2, 6);
+  seconds = SLRMLE_SHUFFLE(even, odd, 1, 5, 3, 7);
+}
+
 }  // namespace lanes
 
 // Summaries travel as square tiles: as many fields as there are lanes.

@@ -23,6 +23,22 @@ inline void ask_for_huge_pages(void* memory, std::size_t bytes) {
 #endif
 }
 
+// Working memory that starts uninitialised, so that the threads which fill it
+// are the first to touch it.
+template <typename Value>
+class Scratch {
+ public:
+  explicit Scratch(std::size_t count) : values_(new Value[count]) {
+    ask_for_huge_pages(data(), count * sizeof(Value));
+  }
+
+  Value* data() const { return values_.get(); }
+  Value& operator[](std::size_t i) const { return values_[i]; }
+
+ private:
+  std::unique_ptr<Value[]> values_;  // NOLINT(modernize-avoid-c-arrays)
+};
+
 }  // namespace slrmle
 
 #endif

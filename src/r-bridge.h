@@ -4,6 +4,8 @@
 
 #include <Rcpp/Lighter>
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <vector>
 
 #include "column.h"
@@ -74,23 +76,57 @@ using Summaries = Records<Summary>;
 
 Summary only_summary(SEXP summary);
 
+struct Discounts;
+struct Rolling;
+
+// The summaries of some fits. The i-th is of fit number(i).
+struct Batch {
+  std::size_t first;
+  std::size_t count;
+  const int* order;
+  const Summary* summaries;
+  const Discounts* discounts;
+
+  std::size_t number(std::size_t i) const {
+    return first + (order != nullptr ? static_cast<std::size_t>(order[i]) : i);
+  }
+};
+
 // The estimates of one fit or of many: those that it stores, or else those that
 // its summaries imply. Workers may read them.
 class Estimates {
  public:
   explicit Estimates(SEXP fit, bool with_loglik = false);
 
-  std::size_t size() const { return summaries_.size(); }
+  std::size_t size() const { return size_; }
+
+  // Rolling fits store no summaries, so they can be visited but not indexed.
+  bool is_rolling() const { return rolling_ != nullptr; }
   Estimate operator[](std::size_t i) const;
+
+  // Threads call `take` at once, on batches that together hold every fit.
+  // Without errors, only the estimates' lines are right.
+  void visit(const std::function<void(const Batch&)>& take,
+             bool with_errors = true) const;
+  Estimate of(const Batch& batch, std::size_t i) const;
+
+  // Whether each is the least squares line of its summary, with an intercept.
+  bool are_plain() const { return are_plain_; }
 
   // The estimate of no rows, which is NaN everywhere.
   Estimate unknown() const;
 
  private:
-  Summaries summaries_;
+  Batch batch_of(std::size_t begin, std::size_t end) const;
+
+  std::shared_ptr<const Rolling> rolling_;
+  std::size_t size_ = 0;
+  const Summary* summaries_ = nullptr;
+  const Discounts* discounts_ = nullptr;
   const StoredEstimate* stored_ = nullptr;
   Shape shape_;
   bool with_loglik_;
+  bool are_plain_;
 };
 
 // Kept for ever: building names anew costs as much as a small fit.

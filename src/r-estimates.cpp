@@ -2,32 +2,99 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "maximum-likelihood.h"
+#include "plain-line.h"
 #include "r-bridge.h"
+#include "r-windows.h"
 
 namespace slrmle {
+namespace {
+
+constexpr std::size_t kFitsPerTask = 4096;
+
+// Reading a summary costs about as much as scanning this many rows.
+constexpr std::size_t kRowsPerFit = 8;
+
+// Null if the fit has no such field.
+template <typename Record>
+const Record* one_each(SEXP fit, const char* name, std::size_t fits) {
+  SEXP matrix = field(fit, name);
+  if (matrix == R_NilValue) {
+    return nullptr;
+  }
+  const Records<Record> records(matrix);
+  if (records.size() != fits) {
+    Rcpp::stop("The fit is damaged. Fit the model again.");
+  }
+  return records.data();
+}
+
+}  // namespace
 
 Estimates::Estimates(SEXP fit, bool with_loglik)
-    : summaries_(field(fit, "summary")),
-      shape_(shape_of(fit)),
-      with_loglik_(with_loglik) {
-  SEXP estimates = field(fit, "estimates");
-  if (estimates != R_NilValue) {
-    const Records<StoredEstimate> records(estimates);
-    if (records.size() != size()) {
-      Rcpp::stop("The fit is damaged. Fit the model again.");
-    }
-    stored_ = records.data();
+    : shape_(shape_of(fit)), with_loglik_(with_loglik) {
+  if (field(fit, "windows") != R_NilValue) {
+    rolling_ = std::make_shared<const Rolling>(fit);
+    size_ = rolling_->size();
+  } else {
+    const Summaries summaries(field(fit, "summary"));
+    size_ = summaries.size();
+    summaries_ = summaries.data();
+    discounts_ = one_each<Discounts>(fit, "discounts", size_);
+    stored_ = one_each<StoredEstimate>(fit, "estimates", size_);
   }
+  are_plain_ = shape_.intercept && shape_.slope && stored_ == nullptr &&
+               field(field(fit, "design"), "errors") == R_NilValue;
+}
+
+Estimate Estimates::of(const Batch& batch, std::size_t i) const {
+  if (stored_ != nullptr) {
+    return restored(stored_[batch.number(i)]);
+  }
+  Estimate e = maximise_likelihood(batch.summaries[i], shape_, with_loglik_);
+  if (batch.discounts != nullptr) {
+    allow_for_discounts(batch.discounts[i], e);
+  }
+  return e;
+}
+
+Batch Estimates::batch_of(std::size_t begin, std::size_t end) const {
+  return {begin, end - begin, nullptr, summaries_ + begin,
+          discounts_ != nullptr ? discounts_ + begin : nullptr};
 }
 
 Estimate Estimates::operator[](std::size_t i) const {
-  return stored_ != nullptr
-             ? restored(stored_[i])
-             : maximise_likelihood(summaries_[i], shape_, with_loglik_);
+  if (is_rolling()) {
+    throw std::logic_error("Rolling fits cannot be indexed.");
+  }
+  return of(batch_of(i, i + 1), 0);
+}
+
+void Estimates::visit(const std::function<void(const Batch&)>& take,
+                      bool with_errors) const {
+  if (!is_rolling()) {
+    Workers workers(threads_for(size_ * kRowsPerFit), Rcpp::checkUserInterrupt);
+    workers.run_ranges(size_, kFitsPerTask,
+                       [&](std::size_t begin, std::size_t end) {
+                         take(batch_of(begin, end));
+                       });
+    return;
+  }
+  const Windows& windows = rolling_->windows;
+  const Detail detail = with_loglik_ ? Detail::likelihood
+                        : with_errors && !rolling_->as_precisions
+                            ? Detail::errors
+                            : Detail::line;
+  rolling_->visit(detail, [&](const WindowTile& tile) {
+    const bool is_ordered = windows.order != nullptr;
+    take({tile.series * windows.count + (is_ordered ? 0 : tile.begin),
+          tile.count, is_ordered ? windows.order + tile.begin : nullptr,
+          tile.summaries, tile.discounts});
+  });
 }
 
 Estimate Estimates::unknown() const {
@@ -99,29 +166,42 @@ SEXP all_names() {
   return names;
 }
 
-constexpr std::size_t kFitsPerTask = 4096;
-
-// Reading a summary costs about as much as scanning this many rows.
-constexpr std::size_t kRowsPerFit = 8;
-
-// Fills outputs[j][i] with statistic wanted[j] of fit i.
+// Fills outputs[j][fit] with statistic wanted[j] of each fit.
 void tabulate(const Estimates& estimates, bool only_ok,
               const std::vector<std::size_t>& wanted,
               const std::vector<double*>& outputs) {
-  Workers workers(threads_for(estimates.size() * kRowsPerFit),
-                  Rcpp::checkUserInterrupt);
-  workers.run_ranges(estimates.size(), kFitsPerTask,
-                     [&](std::size_t begin, std::size_t end) {
-                       for (std::size_t i = begin; i < end; ++i) {
-                         const Estimate e = estimates[i];
-                         const bool blank = only_ok && e.status != Status::ok;
-                         for (std::size_t j = 0; j < wanted.size(); ++j) {
-                           outputs[j][i] = blank && wanted[j] >= kDescriptive
-                                               ? NA_REAL
-                                               : kStatistics[wanted[j]].of(e);
-                         }
-                       }
-                     });
+  const auto fill = [&](const Batch& batch) {
+    for (std::size_t i = 0; i < batch.count; ++i) {
+      const Estimate e = estimates.of(batch, i);
+      const bool blank = only_ok && e.status != Status::ok;
+      const std::size_t fit = batch.number(i);
+      for (std::size_t j = 0; j < wanted.size(); ++j) {
+        outputs[j][fit] = blank && wanted[j] >= kDescriptive
+                              ? NA_REAL
+                              : kStatistics[wanted[j]].of(e);
+      }
+    }
+  };
+  estimates.visit(fill, std::any_of(wanted.begin(), wanted.end(),
+                                    [](auto j) { return j >= kDescriptive; }));
+}
+
+void fill_coefficients(const Estimates& estimates, const Batch batch,
+                       double* intercepts, double* slopes) {
+  const bool are_plain = estimates.are_plain();
+  for (std::size_t i = 0; i < batch.count; ++i) {
+    const Summary& summary = batch.summaries[i];
+    const std::size_t fit = batch.number(i);
+    if (are_plain && is_plain_line(summary)) {
+      intercepts[fit] = plain_intercept(summary);
+      slopes[fit] = summary.slope;
+    } else {
+      const Estimate e = estimates.of(batch, i);
+      const bool is_ok = e.status == Status::ok;
+      intercepts[fit] = is_ok ? if_intercept(e, e.intercept()) : NA_REAL;
+      slopes[fit] = is_ok ? if_slope(e, e.slope) : NA_REAL;
+    }
+  }
 }
 
 }  // namespace
@@ -163,6 +243,21 @@ SEXP cpp_statistics(SEXP fit, SEXP names, bool only_ok, bool as_matrix) {
     Rf_setAttrib(table, R_NamesSymbol, names);
   }
   return table;
+}
+
+// The matrix of each fit's intercept and slope, NA unless it was made in full.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_coefficients(SEXP fit) {
+  const slrmle::Estimates estimates(fit);
+  const Rcpp::Shield<SEXP> matrix(slrmle::allocate_matrix(estimates.size(), 2));
+  double* const intercepts = REAL(matrix);
+  estimates.visit(
+      [&](const slrmle::Batch& batch) {
+        slrmle::fill_coefficients(estimates, batch, intercepts,
+                                  intercepts + estimates.size());
+      },
+      /*with_errors=*/false);
+  return matrix;
 }
 
 // The statistic "status" numbers these.

@@ -84,9 +84,12 @@ SEXP cpp_covariance(SEXP fit, SEXP sigma) {
   const slrmle::Recycled scale(sigma);
   const Rcpp::Shield<SEXP> all(slrmle::allocate(REALSXP, 4 * estimates.size()));
   double* out = REAL(all);
-  for (std::size_t i = 0; i < estimates.size(); ++i) {
-    const arma::mat22 one = covariance(estimates[i], scale[i]);
-    out = std::copy(one.begin(), one.end(), out);
-  }
+  estimates.visit([&](const slrmle::Batch& batch) {
+    for (std::size_t i = 0; i < batch.count; ++i) {
+      const std::size_t own = batch.number(i);
+      const arma::mat22 one = covariance(estimates.of(batch, i), scale[own]);
+      std::copy(one.begin(), one.end(), out + 4 * own);
+    }
+  });
   return all;
 }

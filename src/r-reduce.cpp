@@ -4,6 +4,7 @@
 
 #include "r-bridge.h"
 #include "reduce.h"
+#include "text-keys.h"
 
 namespace slrmle {
 namespace {
@@ -34,34 +35,6 @@ SEXP new_summaries(std::size_t fits, std::size_t rows, Fill fill) {
   return matrix;
 }
 
-// The columns of x or y: those of a matrix or a list, or one vector for all.
-class Side {
- public:
-  Side(SEXP values, std::size_t rows, std::size_t fits) {
-    const bool is_list = TYPEOF(values) == VECSXP;
-    const std::size_t count = is_list ? length_of(values) : 1;
-    for (std::size_t j = 0; j < count; ++j) {
-      SEXP column =
-          is_list ? VECTOR_ELT(values, static_cast<R_xlen_t>(j)) : values;
-      const bool is_matrix = !is_list && length_of(column) == rows * fits;
-      if ((length_of(column) != rows && !is_matrix) ||
-          (count != fits && count != 1)) {
-        Rcpp::stop("The columns differ in length or number.");
-      }
-      stride_ = is_matrix ? rows : 0;
-      columns_.push_back(as_column(column));
-    }
-  }
-
-  Column operator[](std::size_t j) const {
-    return columns_.size() > 1 ? columns_[j] : columns_[0].after(j * stride_);
-  }
-
- private:
-  std::vector<Column> columns_;
-  std::size_t stride_ = 0;
-};
-
 template <typename Number>
 void number_rows(const Grouping& grouping, const int* outer, std::size_t count,
                  Number* out) {
@@ -76,6 +49,32 @@ void number_rows(const Grouping& grouping, const int* outer, std::size_t count,
       out[row] = static_cast<Number>(before + own[row - begin] + 1);
     }
   });
+}
+
+// The order of the strings in `rows`, by code point with NA last. Where one
+// text could be there in two encodings they stay as they are, and R decides.
+std::vector<std::size_t> order_strings(const SEXP* strings,
+                                       const std::vector<std::size_t>& rows,
+                                       bool& is_sorted, Workers& workers) {
+  constexpr std::size_t kAhead = 16;
+  const auto is_ascii = [](char byte) { return (byte & 0x80) == 0; };
+  std::vector<Text> texts(rows.size());
+  is_sorted = true;
+  for (std::size_t i = 0; is_sorted && i < rows.size(); ++i) {
+    __builtin_prefetch(strings + rows[std::min(i + kAhead, rows.size() - 1)]);
+    SEXP string = strings[rows[i]];
+    const Text text{CHAR(string), length_of(string)};
+    is_sorted = std::all_of(text.bytes, text.bytes + text.size, is_ascii) ||
+                (Rf_getCharCE(string) == CE_UTF8 && text.bytes[0] != '\xff');
+    // No text in UTF-8 holds this byte.
+    texts[i] = string == NA_STRING ? Text{"\xff", 1} : text;
+  }
+  if (is_sorted) {
+    return order_texts(texts, workers);
+  }
+  std::vector<std::size_t> order(rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  return order;
 }
 
 }  // namespace
@@ -120,29 +119,37 @@ SEXP cpp_direct_grouping(SEXP codes) {
                             Named("fits") = static_cast<int>(present.size()));
 }
 
-// list(codes, first_rows) for an integer, double or character vector. Strings
-// are compared by address, so one text in two encodings gets two codes.
+// list(codes, rows, is_sorted) for an integer, double or character vector, with
+// one row for each code. Strings are compared by address, so unless they are
+// sorted, one text in two encodings may have two codes.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_number_by_bits(SEXP key) {
   const int type = TYPEOF(key);
   if (type != INTSXP && type != REALSXP && type != STRSXP) {
     Rcpp::stop("Expected an integer, double or character key.");
   }
-  const std::size_t width = type == INTSXP    ? sizeof(int)
-                            : type == REALSXP ? sizeof(double)
-                                              : sizeof(void*);
   const std::size_t count = slrmle::length_of(key);
   const void* values = slrmle::values_of(key);
   const Rcpp::Shield<SEXP> codes(slrmle::allocate(INTSXP, count));
   slrmle::Workers workers(slrmle::threads_for(count), Rcpp::checkUserInterrupt);
-  const std::vector<std::size_t> rows =
-      number_by_bits(values, width, count, INTEGER(codes), workers);
-  Rcpp::NumericVector first_rows(rows.begin(), rows.end());
-  for (double& row : first_rows) {
+  bool is_sorted = false;
+  const auto arrange = [&](const std::vector<std::size_t>& rows) {
+    return slrmle::order_strings(static_cast<const SEXP*>(values), rows,
+                                 is_sorted, workers);
+  };
+  const std::vector<std::size_t> found =
+      type == STRSXP
+          ? number_addresses(values, count, arrange, INTEGER(codes), workers)
+          : number_by_bits(values,
+                           type == INTSXP ? sizeof(int) : sizeof(double), count,
+                           INTEGER(codes), workers);
+  Rcpp::NumericVector rows(found.begin(), found.end());
+  for (double& row : rows) {
     row += 1;
   }
   return Rcpp::List::create(Rcpp::Named("codes") = static_cast<SEXP>(codes),
-                            Rcpp::Named("first_rows") = first_rows);
+                            Rcpp::Named("rows") = rows,
+                            Rcpp::Named("is_sorted") = is_sorted);
 }
 
 // Each row's fit. With `outer`, the fits of an earlier key, each pair of fits
@@ -177,45 +184,20 @@ SEXP cpp_summarise_groups(SEXP columns, const Rcpp::List& grouping) {
       });
 }
 
+// list(order, group_ends): the rows, from 0, group by group, and how many there
+// are up to the end of each. The order is NULL if the rows are in it already.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_summarise_columns(SEXP x, SEXP y, SEXP weights, std::size_t count,
-                           std::size_t fits) {
-  const slrmle::Side xs(x, count, fits);
-  const slrmle::Side ys(y, count, fits);
-  const slrmle::Column weight = weights == R_NilValue
-                                    ? slrmle::Column{}
-                                    : slrmle::Side(weights, count, 1)[0];
-  const auto rows_of = [&](std::size_t j) {
-    return slrmle::Rows{xs[j], ys[j], weight, {}, count};
-  };
-  return slrmle::new_summaries(
-      fits, count * fits, [&](slrmle::Summary* out, slrmle::Workers& workers) {
-        summarise_columns(rows_of, fits, out, workers);
-      });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP cpp_summarise_windows(SEXP columns, SEXP index, double width,
-                           double min_rows) {
-  const slrmle::Rows rows = slrmle::as_rows(columns);
-  const bool is_valid =
-      index == R_NilValue ? width >= 1
-                          : width > 0 && slrmle::length_of(index) == rows.count;
-  if (!is_valid) {
-    Rcpp::stop("Expected a positive width, and one index for each row.");
-  }
-  const slrmle::Windows windows{slrmle::as_column(index), width, min_rows};
-  return slrmle::new_summaries(
-      rows.count, rows.count,
-      [&](slrmle::Summary* out, slrmle::Workers& workers) {
-        summarise_windows(rows, windows, out, workers);
-      });
-}
-
-// [[Rcpp::export(rng = false)]]
-double cpp_first_unordered_row(SEXP index) {
-  return static_cast<double>(
-      first_unordered_row(slrmle::as_column(index), slrmle::length_of(index)));
+Rcpp::List cpp_order_by_group(const Rcpp::List& grouping) {
+  const std::size_t count = slrmle::length_of(grouping["codes"]);
+  const slrmle::Grouping groups = slrmle::as_grouping(grouping, count);
+  const Rcpp::Shield<SEXP> order(slrmle::allocate(INTSXP, count));
+  slrmle::Workers workers(slrmle::threads_for(count), Rcpp::checkUserInterrupt);
+  const slrmle::GroupOrder found =
+      order_by_group(groups, count, INTEGER(order), workers);
+  return Rcpp::List::create(
+      Rcpp::Named("order") =
+          found.is_in_order ? R_NilValue : static_cast<SEXP>(order),
+      Rcpp::Named("group_ends") = found.ends);
 }
 
 // Merges the summaries that share a number, from 1 to `fits`, in `fit_of`.

@@ -9,25 +9,67 @@
 namespace slrmle {
 namespace {
 
-// Gives each row its fit: the only one, or the one that `fit_of_row` numbers.
+// Gives each row its fit: the only one, the one that `fit_of_row` numbers, or
+// in a rolling fit the one of its own number.
 class RowFits {
  public:
-  RowFits(SEXP fit, SEXP fit_of_row, std::size_t rows) {
-    const Estimates estimates(fit);
-    const bool grouped = fit_of_row != R_NilValue;
-    if (grouped ? TYPEOF(fit_of_row) != INTSXP || length_of(fit_of_row) != rows
-                : estimates.size() != 1) {
+  RowFits(SEXP fit, SEXP fit_of_row, std::size_t rows)
+      : source_(fit), is_many_(fit_of_row != R_NilValue) {
+    const bool is_sound = source_.is_rolling()
+                              ? source_.size() == rows
+                              : (is_many_ ? TYPEOF(fit_of_row) == INTSXP &&
+                                                length_of(fit_of_row) == rows
+                                          : source_.size() == 1);
+    if (!is_sound) {
       Rcpp::stop("Expected one fit for each row.");
     }
-    fit_of_row_ =
-        grouped ? static_cast<const int*>(values_of(fit_of_row)) : nullptr;
-    estimates_.reserve(estimates.size() + 1);
-    for (std::size_t i = 0; i < estimates.size(); ++i) {
-      const Estimate e = estimates[i];
-      estimates_.push_back(
-          grouped && e.status != Status::ok ? estimates.unknown() : e);
+    if (source_.is_rolling()) {
+      is_many_ = true;
+      return;
     }
-    estimates_.push_back(estimates.unknown());
+    fit_of_row_ =
+        is_many_ ? static_cast<const int*>(values_of(fit_of_row)) : nullptr;
+    estimates_.resize(source_.size() + 1, source_.unknown());
+    source_.visit([&](const Batch& batch) {
+      for (std::size_t i = 0; i < batch.count; ++i) {
+        estimates_[batch.number(i)] = usable(batch, i);
+      }
+    });
+  }
+
+  // Calls visit(row, its fit's number, estimate, dx, y less its offset).
+  template <typename Visit>
+  void visit(const Rows& rows, const Visit& visit) const {
+    if (source_.is_rolling()) {
+      source_.visit([&](const Batch& batch) {
+        for (std::size_t i = 0; i < batch.count; ++i) {
+          const std::size_t row = batch.number(i);
+          const Estimate e = usable(batch, i);
+          visit(row, row, e, e.centred(rows.x.at(row)), rows.y.at(row));
+        }
+      });
+      return;
+    }
+    Workers workers(threads_for(rows.count), Rcpp::checkUserInterrupt);
+    workers.run_ranges(
+        rows.count, kTaskRows, [&](std::size_t begin, std::size_t end) {
+          BlockReader reader(rows);
+          for (; begin < end; begin += kBlockRows) {
+            const Block block =
+                reader.read(begin, std::min(kBlockRows, end - begin));
+            for (std::size_t i = 0; i < block.span.count; ++i) {
+              const std::size_t fit = number(begin + i);
+              const Estimate& e = estimates_[fit];
+              visit(begin + i, fit, e, e.centred(block.x(i)), block.y(i));
+            }
+          }
+        });
+  }
+
+ private:
+  Estimate usable(const Batch& batch, std::size_t i) const {
+    const Estimate e = source_.of(batch, i);
+    return is_many_ && e.status != Status::ok ? source_.unknown() : e;
   }
 
   // From 0. An NA or unknown number gives the last, which is NaN everywhere.
@@ -38,39 +80,18 @@ class RowFits {
     return std::min(fit, estimates_.size() - 1);
   }
 
-  const Estimate& operator[](std::size_t row) const {
-    return estimates_[number(row)];
-  }
-
- private:
+  Estimates source_;
+  bool is_many_;
   std::vector<Estimate> estimates_;
-  const int* fit_of_row_;
+  const int* fit_of_row_ = nullptr;
 };
-
-// Calls visit(row, estimate, dx, y less its offset) for every row.
-template <typename Visit>
-void visit_rows(const Rows& rows, const RowFits& fits, Visit visit) {
-  Workers workers(threads_for(rows.count), Rcpp::checkUserInterrupt);
-  workers.run_ranges(
-      rows.count, kTaskRows, [&](std::size_t begin, std::size_t end) {
-        BlockReader reader(rows);
-        for (; begin < end; begin += kBlockRows) {
-          const Block block =
-              reader.read(begin, std::min(kBlockRows, end - begin));
-          for (std::size_t i = 0; i < block.span.count; ++i) {
-            const Estimate& e = fits[begin + i];
-            visit(begin + i, e, e.centred(block.x(i)), block.y(i));
-          }
-        }
-      });
-}
 
 template <typename Value>
 SEXP map_rows(const Rows& rows, const RowFits& fits, Value value) {
   const Rcpp::Shield<SEXP> result(allocate(REALSXP, rows.count));
   double* out = REAL(result);
-  visit_rows(rows, fits,
-             [=](std::size_t row, const Estimate& e, double dx,
+  fits.visit(rows,
+             [=](std::size_t row, std::size_t, const Estimate& e, double dx,
                  const Split& y) { out[row] = nan_to_na(value(e, dx, y)); });
   return result;
 }
@@ -146,18 +167,16 @@ SEXP cpp_band(SEXP fit, SEXP columns, SEXP fit_of_row, SEXP quantile,
   double* const means = REAL(band);
   double* const lower = means + rows.count;
   double* const upper = lower + rows.count;
-  visit_rows(rows, fits,
-             [&](std::size_t row, const slrmle::Estimate& e, double dx,
-                 const slrmle::Split& y) {
-               const std::size_t own = fits.number(row);
-               const double mean =
-                   slrmle::nan_to_na(slrmle::prediction(e, dx, y));
-               const double half =
-                   quantiles[own] *
-                   std::sqrt(variances[own] * e.leverage(dx) + additions[row]);
-               means[row] = mean;
-               lower[row] = std::isnan(mean) ? mean : mean - half;
-               upper[row] = std::isnan(mean) ? mean : mean + half;
-             });
+  fits.visit(
+      rows, [&](std::size_t row, std::size_t own, const slrmle::Estimate& e,
+                double dx, const slrmle::Split& y) {
+        const double mean = slrmle::nan_to_na(slrmle::prediction(e, dx, y));
+        const double half =
+            quantiles[own] *
+            std::sqrt(variances[own] * e.leverage(dx) + additions[row]);
+        means[row] = mean;
+        lower[row] = std::isnan(mean) ? mean : mean - half;
+        upper[row] = std::isnan(mean) ? mean : mean + half;
+      });
   return band;
 }

@@ -1,282 +1,297 @@
-// The windows that straddle one pivot row form a stretch. Each is the merge of
-// a suffix of the rows before the pivot and a prefix of the rows from it on.
-// Nothing is subtracted, so a row that has left a window leaves no trace.
-// Stretches are independent, and each takes one vector lane.
-#include <algorithm>
-#include <vector>
+// A tile's windows are cut into stretches, and each window is put together from
+// its stretch's head, core and tail. Nothing is subtracted, so a row that has
+// left a window leaves no trace. No tile depends on another.
+#include "rolling.h"
 
-#include "lanes.h"
-#include "reduce.h"
-#include "scan.h"
+#include <algorithm>
+#include <memory>
+
+#include "gather.h"
+#include "window-merges.h"
+#include "window-sums.h"
 
 namespace slrmle {
 namespace {
 
-// A growing summary is rebuilt from runs of this length, which keeps rounding
-// from growing with the width.
-constexpr std::size_t kRun = 256;
+constexpr std::size_t kTilesPerTask = kTaskRows / kTileWindows;
 
-// Windows of a fixed number of rows.
-struct CountedBounds {
-  std::size_t width;
-
-  // Whether the window of row i reaches back to `row`.
-  bool reaches(std::size_t i, std::size_t row) const { return i - row < width; }
-  static bool ties_with_next(std::size_t /*i*/) { return false; }
-
-  // The first row whose window begins after `pivot`.
-  std::size_t next_pivot(std::size_t pivot, std::size_t count) const {
-    return std::min(count, pivot + width);
-  }
-};
-
-// Windows of a fixed span of the index.
-struct IndexedBounds {
-  Column index;
-  double width;
-
-  bool reaches(std::size_t i, std::size_t row) const {
-    return index.distance(row, i) < width;
-  }
-  bool ties_with_next(std::size_t i) const {
-    return index.distance(i, i + 1) == 0;
-  }
-
-  std::size_t next_pivot(std::size_t pivot, std::size_t count) const {
-    std::size_t next = pivot + 1;
-    while (next < count && reaches(next, pivot)) {
-      ++next;
+// The longest stretch from window `begin`. A calendar's windows need not begin
+// in order: a month before 29 March at 01:00 precedes that of the 28th at noon.
+Stretch stretch_from(const TileBounds& bounds, std::size_t begin,
+                     std::size_t count) {
+  const std::size_t tail = bounds.end[begin];
+  std::size_t head = bounds.first[begin];
+  std::size_t core = head;
+  std::size_t end = begin + 1;
+  for (; end < count; ++end) {
+    const std::size_t lowest = std::min(head, bounds.first[end]);
+    const std::size_t highest = std::max(core, bounds.first[end]);
+    if (highest >= tail || highest - lowest > kTileWindows ||
+        bounds.end[end] - tail > kTileWindows) {
+      break;
     }
-    return next;
+    head = lowest;
+    core = highest;
   }
-};
+  return {begin, end,
+          head,  tail - core < kLongCore ? tail : core,
+          tail,  bounds.end[end - 1]};
+}
 
-struct Stretch {
-  std::size_t pivot;
-  std::size_t end;
-};
-
-struct Job {
-  const Rows& rows;
-  double min_rows;
-  Summary* out;
-  Workers& workers;
-
-  // One stretch can span every row, as an expanding window's does.
-  void checkpoint_at(std::size_t row) const {
-    if (row % kTaskRows == 0) {
-      workers.checkpoint();
-    }
-  }
-};
-
-// A summary in each lane that grows a row at a time, forwards or backwards.
-template <typename Lanes>
-class Growth {
+// Reads a tile's worth at a time, so that short stretches share one read.
+class EdgeReader {
  public:
-  using Summaries = SummaryOf<typename Lanes::Real>;
+  EdgeReader(const Rows& rows, const Windows& windows)
+      : reader_(rows, windows.order), count_(windows.count) {}
 
-  SLRMLE_INLINE explicit Growth(const Job& job) : job_(job) {
-    runs_.fill(empty_summary());
-  }
+  void forget() { end_ = 0; }
 
-  // A lane that has finished may be given any row.
-  template <typename RowAt>
-  SLRMLE_INLINE void add(const RowAt& row_at,
-                         const PerLane<Lanes, std::size_t>& rows,
-                         Summaries& summaries) {
-    if (added_ % kRun == 0) {
-      run_start_ = rows;
+  Block read(std::size_t begin, std::size_t end) {
+    if (end_ == 0 || begin < begin_ || end > end_) {
+      begin_ = begin;
+      end_ = std::min(count_, std::max(end, begin + kTileWindows));
+      block_ = reader_.read(begin_, end_ - begin_);
     }
-    summaries = merge(summaries, load_rows<Lanes>(row_at, rows));
-    if (++added_ % kRun == 0) {
-      summaries = load_summaries<Lanes>(rebuild(rows));
-    }
+    return block_.part(begin - begin_, end - begin);
   }
 
  private:
-  __attribute__((noinline)) PerLane<Lanes, Summary*> rebuild(
-      const PerLane<Lanes, std::size_t> rows) {
-    job_.workers.checkpoint();
-    PerLane<Lanes, Summary*> rebuilt;
-    for (std::size_t lane = 0; lane < Lanes::kWidth; ++lane) {
-      const std::size_t first = std::min(run_start_[lane], rows[lane]);
-      const std::size_t last = std::max(run_start_[lane], rows[lane]);
-      runs_[lane] = merge(
-          runs_[lane],
-          summarise_range(job_.rows, first, std::min(last + 1, first + kRun)));
-      rebuilt[lane] = &runs_[lane];
-    }
-    return rebuilt;
-  }
-
-  const Job& job_;
-  PerLane<Lanes, Summary> runs_;
-  PerLane<Lanes, std::size_t> run_start_{};
-  std::size_t added_ = 0;
+  OrderedReader reader_;
+  std::size_t count_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  Block block_{};
 };
 
-// Leaves in each window's place the summary of its rows before the pivot.
-template <typename Lanes, typename Bounds, typename RowAt>
-SLRMLE_INLINE void store_suffixes(const Job& job, const Bounds bounds,
-                                  const RowAt row_at,
-                                  const PerLane<Lanes, Stretch>& stretches) {
-  Summary* const out = job.out;
-  Growth<Lanes> growth(job);
-  auto suffixes = empty_summary<typename Lanes::Real>();
-  Summary unused;
-  PerLane<Lanes, std::size_t> first;    // Of the rows in the suffix.
-  PerLane<Lanes, std::size_t> waiting;  // One past the last window not stored.
-  SLRMLE_UNROLL
-  for (std::size_t lane = 0; lane < Lanes::kWidth; ++lane) {
-    first[lane] = stretches[lane].pivot;
-    waiting[lane] = stretches[lane].end;
-  }
-  const auto is_ready = [&](std::size_t lane) {
-    return waiting[lane] > stretches[lane].pivot &&
-           (first[lane] == 0 ||
-            !bounds.reaches(waiting[lane] - 1, first[lane] - 1));
-  };
-  while (true) {
-    PerLane<Lanes, Summary*> places;
-    SLRMLE_UNROLL
-    for (std::size_t lane = 0; lane < Lanes::kWidth; ++lane) {
-      const bool ready = is_ready(lane);
-      waiting[lane] -= ready ? 1 : 0;
-      places[lane] = ready ? out + waiting[lane] : &unused;
+// Calls take(window, value) for each window of a stretch.
+struct MergeStretch {
+  template <typename Lanes, typename Rule, typename Take>
+  static SLRMLE_INLINE void run(const Rule& rule, const TileBounds& bounds,
+                                const Stretch stretch, const Block head,
+                                const typename Rule::Value& core,
+                                const Block tail,
+                                typename Rule::Value* suffixes,
+                                const Take& take) {
+    // With no head to join, the tail can grow from the core itself.
+    const bool has_head = bounds.first[stretch.end - 1] != stretch.head ||
+                          !std::is_sorted(&bounds.first[stretch.begin],
+                                          &bounds.first[stretch.end - 1] + 1);
+    auto grown = core;
+    for (std::size_t i = head.span.count; i-- > 0;) {
+      suffixes[i + 1] = grown;
+      grown = rule.join(rule.of_row(head.row(i), stretch.head + i), grown);
     }
-    store_summaries<Lanes>(suffixes, places);
-    bool finished = true;
-    SLRMLE_UNROLL
-    for (std::size_t lane = 0; lane < Lanes::kWidth; ++lane) {
-      while (is_ready(lane)) {
-        out[--waiting[lane]] = *places[lane];
-        job.checkpoint_at(waiting[lane]);
+    suffixes[0] = grown;
+    if (has_head) {
+      grown = Rule::empty();
+    }
+    std::size_t next = stretch.tail;
+    for (std::size_t i = stretch.begin; i < stretch.end; ++i) {
+      for (; next < bounds.end[i]; ++next) {
+        grown =
+            rule.join(grown, rule.of_row(tail.row(next - stretch.tail), next));
       }
-      const bool goes_on = waiting[lane] > stretches[lane].pivot;
-      first[lane] -= goes_on ? 1 : 0;
-      finished = finished && !goes_on;
-    }
-    if (finished) {
-      return;
-    }
-    growth.add(row_at, first, suffixes);
-  }
-}
-
-template <typename Lanes, typename RowAt>
-SLRMLE_INLINE void merge_prefixes(const Job& job, const RowAt row_at,
-                                  const PerLane<Lanes, Stretch>& stretches) {
-  Summary* const out = job.out;
-  Growth<Lanes> growth(job);
-  auto prefixes = empty_summary<typename Lanes::Real>();
-  Summary unused = empty_summary();
-  std::size_t longest = 0;
-  for (const Stretch& stretch : stretches) {
-    longest = std::max(longest, stretch.end - stretch.pivot);
-  }
-  for (std::size_t step = 0; step < longest; ++step) {
-    PerLane<Lanes, std::size_t> rows;
-    PerLane<Lanes, Summary*> places;
-    SLRMLE_UNROLL
-    for (std::size_t lane = 0; lane < Lanes::kWidth; ++lane) {
-      const bool goes_on = stretches[lane].pivot + step < stretches[lane].end;
-      rows[lane] = stretches[lane].pivot + (goes_on ? step : 0);
-      places[lane] = goes_on ? out + rows[lane] : &unused;
-    }
-    growth.add(row_at, rows, prefixes);
-    store_summaries<Lanes>(merge(load_summaries<Lanes>(places), prefixes),
-                           places);
-  }
-}
-
-// Tied rows share the window of the last of them.
-template <typename Bounds>
-void finish_windows(const Job& job, const Bounds& bounds, std::size_t begin,
-                    std::size_t end) {
-  for (std::size_t i = end; i-- > begin;) {
-    job.checkpoint_at(i);
-    if (i + 1 < end && bounds.ties_with_next(i)) {
-      job.out[i] = job.out[i + 1];
-    } else if (job.out[i].n < job.min_rows) {
-      job.out[i] = count_only(job.out[i]);
-    }
-  }
-}
-
-struct RollStretches {
-  template <typename Lanes, typename Bounds, typename RowAt>
-  static SLRMLE_INLINE void run(const Job& job, const Bounds& bounds,
-                                const RowAt& row_at, std::size_t begin,
-                                std::size_t end) {
-    while (begin < end) {
-      PerLane<Lanes, Stretch> stretches;
-      std::size_t pivot = begin;
-      for (Stretch& stretch : stretches) {
-        stretch = pivot < end ? Stretch{pivot, bounds.next_pivot(pivot, end)}
-                              : Stretch{begin, begin};
-        pivot = std::max(pivot, stretch.end);
+      if (has_head) {
+        take(i, rule.join(suffixes[bounds.first[i] - stretch.head], grown));
+      } else {
+        take(i, grown);
       }
-      store_suffixes<Lanes>(job, bounds, row_at, stretches);
-      merge_prefixes<Lanes>(job, row_at, stretches);
-      finish_windows(job, bounds, begin, pivot);
-      begin = pivot;
     }
   }
 };
 
-template <typename Bounds>
-void roll(const Job& job, const Bounds& bounds) {
-  const Rows& rows = job.rows;
-  std::vector<std::size_t> starts{0};
-  for (std::size_t pivot = 0, stretches = 1; pivot < rows.count; ++stretches) {
-    pivot = bounds.next_pivot(pivot, rows.count);
-    const bool fills_lanes = stretches % FourLanes::kWidth == 0;
-    if ((fills_lanes && pivot - starts.back() >= kTaskRows) ||
-        pivot == rows.count) {
-      starts.push_back(pivot);
-      job.workers.checkpoint();
-    }
+// One thread's space for the tiles of one series.
+template <typename Rule>
+class Roller {
+ public:
+  Roller(const Rows& rows, const Windows& windows, const Rule& rule,
+         const RangeTree<Rule>& tree)
+      : windows_(windows),
+        rule_(rule),
+        tree_(tree),
+        heads_(rows, windows),
+        tails_(rows, windows),
+        cores_(rows, windows.order),
+        min_rows_(std::max(windows.min_rows, 1.0)) {}
+
+  WindowTile tile_at(std::size_t series, std::size_t begin) {
+    const std::size_t count = std::min(kTileWindows, windows_.count - begin);
+    find_bounds(windows_, begin, count, bounds_);
+    heads_.forget();
+    tails_.forget();
+    const Discounts* discounts = summarise(rule_, count);
+    return {series, begin, count, summaries_.data(), discounts};
   }
-  job.workers.run(starts.size() - 1, [&](std::size_t task) {
-    const auto roll_task = [&](const auto& row_at) {
-      run_vectorised<RollStretches>(job, bounds, row_at, starts[task],
-                                    starts[task + 1]);
-    };
-    if (rows.is_plain()) {
-      roll_task(PlainRows{static_cast<const double*>(rows.x.data),
-                          static_cast<const double*>(rows.y.data)});
-    } else {
-      roll_task([&rows](std::size_t i) {
-        return Row{rows.x.at(i), rows.y.at(i),
-                   rows.weight.present() ? rows.weight.at(i).origin : 1};
+
+ private:
+  using Value = typename Rule::Value;
+
+  Value core_of(const Stretch& s) {
+    return s.core < s.tail ? tree_.of_range(cores_, s.core, s.tail)
+                           : Rule::empty();
+  }
+
+  template <typename Take>
+  void merge_stretch(const Stretch& s, const Take& take) {
+    const Block head = heads_.read(s.head, s.core);
+    const Value core = core_of(s);
+    const Block tail = tails_.read(s.tail, s.stop);
+    Value* suffixes = suffixes_.data();
+    run_vectorised<MergeStretch>(rule_, bounds_, s, head, core, tail, suffixes,
+                                 take);
+  }
+
+  const Discounts* summarise(const EvenRule& rule, std::size_t count) {
+    WindowSums& sums = sums_;
+    sums.start(rule.with_log_weight());
+    std::size_t stretches = 0;
+    bool has_guess = false;
+    for (std::size_t begin = 0; begin < count;) {
+      const Stretch s = stretch_from(bounds_, begin, count);
+      if (!has_guess && s.core == s.tail) {
+        sums.guess_slope(tree_.of_range(cores_, s.head, s.tail).slope);
+      }
+      has_guess = true;
+      sums.add(bounds_, s, heads_.read(s.head, s.core), core_of(s),
+               tails_.read(s.tail, s.stop));
+      stretches_[stretches++] = s;
+      begin = s.end;
+    }
+    if (!sums.summarise(count, min_rows_, summaries_.data())) {
+      return nullptr;
+    }
+    for (std::size_t k = 0; k < stretches; ++k) {
+      Stretch s = stretches_[k];
+      while (s.begin < s.end && !sums.is_unsettled(s.end - 1)) {
+        --s.end;
+      }
+      if (s.begin < s.end) {
+        merge_stretch(s, [&](std::size_t i, const Summary& merged) {
+          if (sums.is_unsettled(i)) {
+            summaries_[i] = merged;
+          }
+        });
+      }
+    }
+    return nullptr;
+  }
+
+  template <std::size_t Powers>
+  const Discounts* summarise(const DiscountRule<Powers>& /*rule*/,
+                             std::size_t count) {
+    for (std::size_t begin = 0; begin < count;) {
+      const Stretch s = stretch_from(bounds_, begin, count);
+      merge_stretch(s, [&](std::size_t i, const Value& value) {
+        const Summary& summary = value.under[0];
+        summaries_[i] = summary.n < min_rows_ ? count_only(summary) : summary;
+        if (Powers > 1) {
+          discounts_[i] = {value.sums[0], value.sums[1],
+                           spread_of(value.under[Powers / 2]),
+                           spread_of(value.under[Powers - 1])};
+        }
       });
+      begin = s.end;
     }
+    return Powers > 1 ? discounts_.data() : nullptr;
+  }
+
+  const Windows& windows_;
+  const Rule& rule_;
+  const RangeTree<Rule>& tree_;
+  EdgeReader heads_;
+  EdgeReader tails_;
+  OrderedReader cores_;
+  double min_rows_;
+  TileBounds bounds_;
+  WindowSums sums_;
+  std::array<Stretch, kTileWindows> stretches_;
+  std::array<Value, kMostEdgeRows + 1> suffixes_;
+  std::array<Summary, kTileWindows> summaries_;
+  std::array<Discounts, kTileWindows> discounts_;
+};
+
+// The tiles to compute: those listed, or the first `count`.
+struct Tiles {
+  const std::vector<std::size_t>* chosen;
+  std::size_t count;
+
+  std::size_t operator[](std::size_t i) const {
+    return chosen != nullptr ? (*chosen)[i] : i;
+  }
+};
+
+// Whether the tiles' cores, judged from a sample, hold each row several times.
+bool repays_trees(const Windows& windows, const Tiles& tiles,
+                  std::size_t series) {
+  const std::size_t samples = std::min<std::size_t>(tiles.count, 251);
+  double rows = 0;
+  TileBounds bounds;
+  for (std::size_t i = 0; i < samples; ++i) {
+    const std::size_t tile = tiles[i * tiles.count / samples];
+    find_bounds(windows, tile % tiles_in(windows) * kTileWindows, 1, bounds);
+    rows += static_cast<double>(bounds.end[0] - bounds.first[0]);
+  }
+  return rows * static_cast<double>(tiles.count) >
+         4 * static_cast<double>(samples * series * windows.count);
+}
+
+template <typename Rule>
+void store_trees(const std::vector<Rows>& series, const Windows& windows,
+                 std::vector<RangeTree<Rule>>& trees, Workers& workers) {
+  for (RangeTree<Rule>& tree : trees) {
+    tree.make_room(windows.count);
+  }
+  const std::size_t parts = divide_up(windows.count, kTaskRows);
+  workers.run(series.size() * parts, [&](std::size_t task) {
+    const std::size_t begin = task % parts * kTaskRows;
+    const auto reader =
+        std::make_unique<OrderedReader>(series[task / parts], windows.order);
+    trees[task / parts].store_leaves(
+        *reader, begin, std::min(windows.count, begin + kTaskRows));
   });
+  workers.run(series.size(), [&](std::size_t j) { trees[j].store_branches(); });
+}
+
+template <typename Rule>
+void roll_by(const Rule& rule, const std::vector<Rows>& series,
+             const Windows& windows, const Tiles& tiles, Workers& workers,
+             const TileVisitor& visit) {
+  const bool stores = repays_trees(windows, tiles, series.size());
+  std::vector<RangeTree<Rule>> trees(stores ? series.size() : 1,
+                                     RangeTree<Rule>(rule, workers));
+  if (stores) {
+    store_trees(series, windows, trees, workers);
+  }
+  const std::size_t per_series = tiles_in(windows);
+  workers.run_ranges(
+      tiles.count, kTilesPerTask, [&](std::size_t i, std::size_t end) {
+        while (i < end) {
+          const std::size_t j = tiles[i] / per_series;
+          const auto roller = std::make_unique<Roller<Rule>>(
+              series[j], windows, rule, trees[stores ? j : 0]);
+          for (; i < end && tiles[i] / per_series == j; ++i) {
+            visit(roller->tile_at(j, tiles[i] % per_series * kTileWindows));
+          }
+        }
+      });
 }
 
 }  // namespace
 
-void summarise_windows(const Rows& rows, const Windows& windows, Summary* out,
-                       Workers& workers) {
-  const Job job{rows, windows.min_rows, out, workers};
-  if (windows.index.present()) {
-    roll(job, IndexedBounds{windows.index, windows.width});
+void roll(const std::vector<Rows>& series, const Windows& windows,
+          Detail detail, const std::vector<std::size_t>* chosen,
+          Workers& workers, const TileVisitor& visit) {
+  const Tiles tiles{chosen, chosen != nullptr
+                                ? chosen->size()
+                                : series.size() * tiles_in(windows)};
+  if (!windows.is_discounted()) {
+    roll_by(EvenRule(detail == Detail::likelihood), series, windows, tiles,
+            workers, visit);
+  } else if (detail == Detail::line) {
+    roll_by(DiscountRule<1>(windows), series, windows, tiles, workers, visit);
   } else {
-    const double width =
-        std::min(windows.width, static_cast<double>(rows.count));
-    roll(job, CountedBounds{static_cast<std::size_t>(width)});
+    roll_by(DiscountRule<3>(windows), series, windows, tiles, workers, visit);
   }
-}
-
-std::size_t first_unordered_row(const Column& index, std::size_t count) {
-  for (std::size_t row = 0; row < count; ++row) {
-    if (!std::isfinite(index.at(row).origin) ||
-        (row > 0 && index.distance(row - 1, row) < 0)) {
-      return row + 1;
-    }
-  }
-  return 0;
 }
 
 }  // namespace slrmle

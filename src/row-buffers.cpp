@@ -1,6 +1,7 @@
 #include "row-buffers.h"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 #include "scan.h"
@@ -11,6 +12,24 @@ namespace {
 // Where a processor will not load past a store of unknown address, reading
 // several rows before writing any is over twice as fast.
 constexpr std::size_t kBatch = 8;
+
+using Four = std::uint32_t __attribute__((vector_size(16)));
+
+// For each four flags, as bits: the places of those that are set, and how many.
+struct Packing {
+  std::array<Four, 16> places{};
+  std::array<std::uint8_t, 16> counts{};
+
+  Packing() {
+    for (std::size_t flags = 0; flags < 16; ++flags) {
+      for (std::uint32_t bit = 0; bit < 4; ++bit) {
+        if (((flags >> bit) & 1U) != 0) {
+          places[flags][counts[flags]++] = bit;
+        }
+      }
+    }
+  }
+};
 
 }  // namespace
 
@@ -23,11 +42,20 @@ void Selection::select_all(std::size_t rows) {
 }
 
 void Selection::select_below(std::uint32_t fits, std::size_t rows) {
+  static const Packing packing;
+  const auto is_kept = [&](std::uint32_t i) { return fit[i] < fits ? 1U : 0U; };
   std::size_t kept = 0;
-  for (std::uint32_t i = 0; i < rows; ++i) {
-    const bool is_kept = fit[i] < fits;
+  std::uint32_t i = 0;
+  for (; i + 4 <= rows; i += 4) {
+    const unsigned flags = is_kept(i) + 2 * is_kept(i + 1) +
+                           4 * (is_kept(i + 2) + 2 * is_kept(i + 3));
+    const Four places = packing.places[flags] + i;
+    std::memcpy(&row[kept], &places, sizeof places);
+    kept += packing.counts[flags];
+  }
+  for (; i < rows; ++i) {
     row[kept] = i;
-    kept += static_cast<std::size_t>(is_kept);
+    kept += is_kept(i);
   }
   keep_first(kept);
 }

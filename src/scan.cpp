@@ -12,9 +12,6 @@ constexpr double kAllowedLoss = 4;
 // range of doubles. Ordinary data takes one pass, and a tight fit two.
 constexpr int kMostPasses = 24;
 
-// A y below this may have squares that underflow.
-constexpr double kTinyY = 1e-120;
-
 double typical_value(const double* values, std::size_t count) {
   return ((values[count / 8] + values[3 * count / 8]) +
           (values[5 * count / 8] + values[7 * count / 8])) /

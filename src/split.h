@@ -17,9 +17,10 @@ struct SplitOf {
 using Split = SplitOf<double>;
 
 // Exact for any two doubles (Knuth's two-sum).
-inline Split exact_sum(double a, double b) {
-  const double sum = a + b;
-  const double b_part = sum - a;
+template <typename Real>
+SLRMLE_INLINE SplitOf<Real> exact_sum(const Real& a, const Real& b) {
+  const Real sum = a + b;
+  const Real b_part = sum - a;
   return {sum, (a - (sum - b_part)) + (b - b_part)};
 }
 

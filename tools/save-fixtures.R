@@ -22,8 +22,19 @@ fits <- list(
   summary = summary(slrmle(y ~ x, rows)),
   groups = slrmle_by(y ~ x, rows, "g"),
   columns = slrmle_cols(rows[c("x", "w")], y),
-  windows = slrmle_roll(x, y, 5)
+  windows = slrmle_roll(x, y, 5),
+  cells = slrmle_cols(x, rbind(y, y), along = 2, model = TRUE),
+  panel = slrmle_roll(
+    x[1:5],
+    cbind(y)[1:5, c(1, 1)],
+    "1 month",
+    rows$time[1:5],
+    by = rows$g[1:5],
+    halflife = "1 sec"
+  )
 )
+
+fits$discounted <- fits$panel[5]
 
 format <- unclass(fits$vectors)$format
 file <- paste0("tests/testthat/fixtures/format-", format, ".rds")

@@ -70,3 +70,29 @@ test_that("several keys sort in order, however many pairs there could be", {
   expect_identical(table$b, 50000:1 / 2)
   expect_equal(table$slope, 0.8 * 50000:1)
 })
+
+test_that("text sorts by code point, by table or by hash, on any threads", {
+  withr::local_seed(1)
+  stems <- c("", "a", "a long shared beginning ", "a long s", "\u00e9", "Z")
+  texts <- c(NA, "NA", stems, outer(stems, sample(1e6, 700), paste0))
+  expected <- sort(texts, method = "radix", na.last = TRUE)
+  for (size in c(length(texts), 4e6)) {
+    key <- rep_len(sample(texts), size)
+    for (threads in 1:2) {
+      grouping <- on_threads(threads, group_one(key))
+      expect_identical(grouping$keys, expected)
+      expect_true(identical(grouping$keys[fit_of_row(grouping)], key))
+    }
+  }
+})
+
+test_that("several keys are found by label, even if they hold a colon", {
+  data <- data.frame(
+    five,
+    a = c("x:y", "x:y", "x", "x", NA),
+    b = c(1, 1, 2, 2, 2)
+  )
+  fits <- slrmle_by(y ~ x, data, c("a", "b"))
+  expect_identical(names(fits[c("x:y:1", "x:2")]), c("x:y:1", "x:2"))
+  expect_identical(names(fits[list(NA_character_, 2)]), "NA:2")
+})

@@ -6,7 +6,7 @@ test_that("fitted values and residuals come in the original order", {
   expect_equal(fitted(fits), fitted(whole))
   expect_equal(residuals(fits), residuals(whole))
   expect_refusal(fitted(fits[1:2]), "did not keep")
-  expect_refusal(fitted(slrmle_cols(cars, cars$dist)), "slrmle_by")
+  expect_refusal(fitted(slrmle_cols(cars, cars$dist)), "`model = TRUE`")
 })
 
 test_that("predictions are matched by key, with NA for an unseen one", {

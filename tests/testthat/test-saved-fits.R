@@ -31,6 +31,15 @@ for (file in list.files(test_path("fixtures"), "^format-", full.names = TRUE)) {
     expect_equal(unname(residuals(saved$groups)), c(errors, NA))
     expect_equal(unname(saved$summary$residuals), errors)
     expect_identical(as.data.frame(saved$columns)$status, c("ok", "constant x"))
+    expect_equal(coef(saved$windows)[[5L, 2L]], 0.8)
+    expect_equal(predict(saved$windows, 6)[5L], 5.4)
+    expect_equal(confint(saved$windows[5])[1L, ], confint(saved$vectors)[2L, ])
+    if (basename(file) != "format-1.rds") {
+      expect_equal(unname(residuals(saved$cells)[2L, ]), c(errors, NA))
+      expected <- confint(slrmle_roll(five$x, five$y, Inf, halflife = 1))[5L, ]
+      expect_equal(confint(saved$panel)[10L, ], expected)
+      expect_equal(confint(saved$discounted)[1L, ], expected)
+    }
     expect_identical(
       nobs(slrmle_combine(saved$vectors, slrmle(y ~ x, five))),
       10L

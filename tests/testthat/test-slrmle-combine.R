@@ -112,3 +112,20 @@ test_that("a file is fitted in chunks, and pieces in parallel", {
   )
   expect_gte(agreement(slrmle_combine(pieces), whole), 13)
 })
+
+test_that("finer groups roll up into coarser ones", {
+  fine <- slrmle_by(mpg ~ gappy, motors, c("cyl", "box", "vs"), weights = w)
+  for (by in list("box", c("vs", "cyl"))) {
+    expected <- slrmle_by(mpg ~ gappy, motors, by, weights = w)
+    expect_equal(
+      as.data.frame(slrmle_combine(fine, by = by)),
+      as.data.frame(expected)
+    )
+  }
+  expect_equal(
+    vcov(slrmle_combine(fine, by = character())),
+    vcov(lm(mpg ~ gappy, motors, weights = w))
+  )
+  expect_refusal(slrmle_combine(fine, by = "am"), "among the fits' keys")
+  expect_refusal(slrmle_combine(fine[[1]], by = "cyl"), "have none")
+})

@@ -1,5 +1,6 @@
 // Checks the C++ core without R, so that it can run under emulation. Every
 // route must give the line that five points, repeated, are known to have.
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
@@ -9,6 +10,7 @@
 
 #include "maximum-likelihood.h"
 #include "reduce.h"
+#include "rolling.h"
 #include "scan.h"
 
 namespace {
@@ -42,8 +44,30 @@ std::vector<slrmle::Summary> every_route(const slrmle::Rows& rows,
     }
   }
   std::vector<slrmle::Summary> windows(kRows);
-  summarise_windows(rows, {{}, 1000, 1000}, windows.data(), workers);
-  all.insert(all.end(), windows.begin() + 999, windows.end());
+  for (const double width : {20, 1000}) {
+    slrmle::Windows spec;
+    spec.count = kRows;
+    spec.width = width;
+    roll({rows}, spec, slrmle::Detail::likelihood, nullptr, workers,
+         [&](const slrmle::WindowTile& tile) {
+           std::copy_n(tile.summaries, tile.count, &windows[tile.begin]);
+         });
+    all.insert(all.end(), windows.begin() + 999, windows.end());
+  }
+  // The rows, read as a matrix with a series in each of its 48 rows.
+  slrmle::Sides sides{{}, {}, {}, kRows / 48, 48};
+  const auto strided = [](const slrmle::Column& values, slrmle::Side& side) {
+    side.values = values;
+    if (values.present()) {
+      side.layout = slrmle::Side::Layout::array;
+      side.stride = 48;
+    }
+  };
+  strided(rows.x, sides.x);
+  strided(rows.y, sides.y);
+  strided(rows.weight, sides.weight);
+  all.resize(all.size() + sides.fits);
+  summarise_columns(sides, &all[all.size() - sides.fits], workers);
   return all;
 }
 
