@@ -23,6 +23,9 @@ arrow_collector <- function() {
   }
 }
 
+# Arrow's own `$` on a batch takes as long as fitting its rows.
+arrow_member <- function(object, name) .subset2(object, name)
+
 read_arrow <- function(data, names, use) {
   size <- batch_rows()
   is_reader <- inherits(data, "RecordBatchReader")
@@ -35,7 +38,7 @@ read_arrow <- function(data, names, use) {
       table <- table[names]
     }
     if (is.null(metadata$r)) {
-      return(table$to_data_frame())
+      return(arrow_member(table, "to_data_frame")())
     }
     table$metadata <- metadata
     as.data.frame(table)
@@ -44,7 +47,7 @@ read_arrow <- function(data, names, use) {
   collect_garbage <- arrow_collector()
   each_piece(query, size, size %/% 4L, function(table) {
     collect_garbage()
-    count <- table$num_rows
+    count <- arrow_member(table, "num_rows")
     read <<- read + count
     if (count > 0L) {
       use(querying(as_rows(table)))
@@ -164,7 +167,7 @@ each_batch <- function(reader, least, use) {
   repeat {
     batch <- querying(reader$read_next_batch())
     batches <- c(batches, batch)
-    count <- count + (batch$num_rows %||% 0)
+    count <- count + (arrow_member(batch, "num_rows") %||% 0)
     if (length(batches) && (is.null(batch) || count >= max(least, 2L))) {
       is_single <- length(batches) == 1L
       use(

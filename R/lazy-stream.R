@@ -66,7 +66,7 @@ warning_once <- function(stream, code) {
 summarise_batch <- function(model, batch, stream) {
   input <- stream_input(model, batch, stream)
   chosen <- input$chosen %||% seq_len(nrow(batch))
-  keys <- key_columns(batch, model$by)
+  keys <- if (length(model$by)) key_columns(batch, model$by) else list()
   if (!is.null(input$chosen)) {
     keys <- lapply(keys, slice_key, chosen)
   }
@@ -162,7 +162,7 @@ merged_pieces <- function(stream) {
   )
 }
 
-# Within a batch in which x is constant, x - mean(x) looks like a row-wise term.
+# Within a batch that has one value of g, as.numeric(factor(g)) looks row-wise.
 add_witness <- function(model, batch, stream) {
   has_calls <- any(vapply(c(model$variables, model$extras$subset), is.call, NA))
   if (has_calls && nrow(batch) > 0L) {

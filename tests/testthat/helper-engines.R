@@ -127,6 +127,8 @@ local_connection <- function(connect, ..., env = parent.frame()) {
 }
 
 sql_table <- function(connection, ...) {
+  # Connecting is what skips a test when dplyr is absent.
+  force(connection)
   dplyr::tbl(connection, dplyr::sql(paste(...)))
 }
 
@@ -138,6 +140,7 @@ expect_collected_fit <- function(
   data = dplyr::collect(table),
   env = parent.frame()
 ) {
+  force(table)
   fitter <- if (is.null(arguments[["by"]])) slrmle else slrmle_by
   fit <- function(data) {
     arguments$data <- data

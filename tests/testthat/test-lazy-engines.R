@@ -140,6 +140,7 @@ test_that("PostgreSQL streams what it cannot compute as R does", {
 })
 
 expect_exact_text <- function(connection, type) {
+  force(connection)
   DBI::dbExecute(
     connection,
     paste("CREATE TEMPORARY TABLE words (x int, y int, g", type, ")")

@@ -66,6 +66,7 @@ test_that("Parquet files may differ in their factor levels", {
 test_that("a term that reads other rows is refused, however the batches fall", {
   table <- in_sqlite(twelve)
   expect_refusal(slrmle(y ~ I(step - mean(step)), table), "mean\\(step\\)")
+  expect_refusal(slrmle(y ~ as.numeric(factor(g)), table), "factor\\(g\\)")
   expect_refusal(slrmle(y ~ cut(x, 2), table), "`cut\\(x, 2\\)`")
   expect_refusal(slrmle(y ~ x, table, weights = seq_along(x)), "seq_along")
   expect_refusal(slrmle(y ~ x, table, subset = c(TRUE, FALSE)), "`subset`")
