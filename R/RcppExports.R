@@ -41,6 +41,18 @@ cpp_let_go <- function(pointer) {
     invisible(.Call(`_slrmle_cpp_let_go`, pointer))
 }
 
+cpp_fit_errors <- function(fit, columns, extras, rows, fits, fit_of_row) {
+    .Call(`_slrmle_cpp_fit_errors`, fit, columns, extras, rows, fits, fit_of_row)
+}
+
+cpp_fit_summaries <- function(fit, summary) {
+    .Call(`_slrmle_cpp_fit_summaries`, fit, summary)
+}
+
+cpp_evaluate_errors <- function(fit, columns, extras, rows, points, restricted) {
+    .Call(`_slrmle_cpp_evaluate_errors`, fit, columns, extras, rows, points, restricted)
+}
+
 cpp_statistics <- function(fit, names, only_ok, as_matrix) {
     .Call(`_slrmle_cpp_statistics`, fit, names, only_ok, as_matrix)
 }

@@ -30,7 +30,7 @@ tidy.slrmle_many <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
   table <- as.data.frame(x)
   if (conf.int) {
     table[c("conf.low", "conf.high")] <-
-      many_limits(open_many(x), "slope", conf.level)
+      many_limits(open_any_many(x), "slope", conf.level)
   }
   as_tidy(table)
 }

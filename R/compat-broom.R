@@ -75,7 +75,7 @@ tidy.slrmle <- function(
   }
   check_flag(conf.int, "conf.int")
   check_flag(exponentiate, "exponentiate")
-  fit <- open_fit(x)
+  fit <- open_any(x)
   line <- estimates_of(fit)
   se <- if (is.null(vcov)) {
     standard_errors(line, fit$design)
@@ -83,7 +83,8 @@ tidy.slrmle <- function(
     errors_from(vcov, fit)
   }
   estimate <- fit$coefficients
-  test <- t_test(estimate, se, line$df)
+  df <- coefficient_df(line, fit$design)
+  test <- t_test(estimate, se, df)
   scaled <- if (exponentiate) exp else identity
   columns <- list(
     term = as.character(fit$design$names),
@@ -94,7 +95,7 @@ tidy.slrmle <- function(
   )
   if (conf.int) {
     check_level(conf.level, "conf.level")
-    ends <- t_interval(estimate, se, line$df, conf.level)
+    ends <- t_interval(estimate, se, df, conf.level)
     columns[c("conf.low", "conf.high")] <- lapply(ends, scaled)
   }
   as_tidy(columns)
@@ -104,6 +105,21 @@ tidy.slrmle <- function(
 #' @exportS3Method generics::glance
 glance.slrmle <- function(x, ...) {
   check_no_dots(...)
+  fit <- open_any(x)
+  if (!is.null(fit$design$errors)) {
+    family <- error_model(fit)
+    return(as_tidy(c(
+      family$parameters(fit),
+      family$statistics(fit),
+      list(
+        logLik = as.numeric(logLik(x)),
+        AIC = AIC(x),
+        BIC = BIC(x),
+        df.residual = df.residual(x),
+        nobs = nobs(x)
+      )
+    )))
+  }
   result <- summary(x)
   line <- estimates_of(open_fit(x))
   f <- c(slope_f_test(line), df = 1)
@@ -175,7 +191,7 @@ augment.slrmle <- function(
   check_no_dots(...)
   check_flag(se_fit, "se_fit")
   check_level(conf.level, "conf.level")
-  fit <- open_fit(x)
+  fit <- open_any(x)
   if (!is.null(newdata)) {
     newdata <- collected_newdata(newdata)
     columns <- table_columns(newdata, "newdata")
@@ -214,7 +230,11 @@ augment.slrmle <- function(
   added <- c(
     prediction_columns(x, NULL, se_fit, interval, conf.level),
     list(.resid = residuals(x)),
-    influence_columns(x)
+    if (is.null(fit$design$errors)) {
+      influence_columns(x)
+    } else {
+      list(.std.resid = rstandard(x))
+    }
   )
   as_tidy(replace(columns, names(added), added))
 }

@@ -1,7 +1,7 @@
 # insight looks up a model's first class alone.
 #' @exportS3Method insight::find_statistic
 find_statistic.slrmle <- function(x, ...) {
-  is_normal <- is.infinite(estimate_of(open_fit(x), "df"))
+  is_normal <- is.infinite(estimate_of(open_any(x), "df"))
   if (is_normal) "z-statistic" else "t-statistic"
 }
 
@@ -37,7 +37,7 @@ glance_custom.slrmle <- function(x, ...) {
 # insight would hide the reason, and go on without residuals.
 #' @exportS3Method insight::get_residuals
 get_residuals.slrmle <- function(x, ...) {
-  check_has_rows(open_fit(x))
+  check_has_rows(open_any(x))
   NextMethod()
 }
 

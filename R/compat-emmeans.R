@@ -1,6 +1,6 @@
 #' @exportS3Method emmeans::recover_data
 recover_data.slrmle <- function(object, ...) {
-  fit <- open_fit(object)
+  fit <- open_any(object)
   has_rows <- !is.null(fit$kept)
   emmeans::recover_data(
     as_formula_call(fit$call),
@@ -17,7 +17,7 @@ recover_data.slrmle <- function(object, ...) {
 # size, so emmeans rounds neither away.
 #' @exportS3Method emmeans::emm_basis
 emm_basis.slrmle <- function(object, trms, xlev, grid, ...) {
-  fit <- open_fit(object)
+  fit <- open_any(object)
   design <- fit$design
   line <- estimates_of(fit)
   frame <- model.frame(trms, grid, na.action = na.pass, xlev = xlev)
@@ -26,6 +26,7 @@ emm_basis.slrmle <- function(object, trms, xlev, grid, ...) {
   # emmeans takes `vcov.` by any abbreviation.
   if (any(!is.na(pmatch(...names(), "vcov.")))) {
     check_near_zero(fit)
+    line$level_df <- line$df
     basis <- design_matrix(design, as.double(x), seq_along(x))
     estimates <- unname(fit$coefficients)
     covariance <- emmeans::.my.vcov(object, ...)
@@ -42,8 +43,15 @@ emm_basis.slrmle <- function(object, trms, xlev, grid, ...) {
     bhat = estimates,
     nbasis = matrix(NA),
     V = covariance,
-    dffun = function(k, dfargs) dfargs$df,
-    dfargs = list(df = line$df),
+    # As df_at() in src/estimate.h, for any contrast. emmeans cuts this function
+    # off from the package.
+    dffun = function(k, dfargs) {
+      if (dfargs$df == dfargs$level_df) {
+        return(dfargs$df)
+      }
+      1 / sum(k^2 / sum(k^2) / sqrt(c(dfargs$level_df, dfargs$df)))^2
+    },
+    dfargs = line[c("df", "level_df")],
     misc = list()
   )
 }

@@ -32,3 +32,27 @@ for_comparison <- function(fit, others) {
   }
   if (any(vapply(others, is_lm, NA))) as_refittable_lm(fit) else fit
 }
+
+# Known errors have residual degrees of freedom, for chi-square, but their tests
+# are by the normal distribution.
+testing_df <- function(x) {
+  fit <- open_any(x)
+  if (!is.null(fit$design$errors)) estimate_of(fit, "df")
+}
+
+#' @exportS3Method lmtest::coeftest
+coeftest.slrmle <- function(x, vcov. = NULL, df = NULL, ...) {
+  lmtest::coeftest.default(x, vcov., df %||% testing_df(x), ...)
+}
+
+#' @exportS3Method lmtest::coefci
+coefci.slrmle <- function(
+  x,
+  parm = NULL,
+  level = 0.95,
+  vcov. = NULL,
+  df = NULL,
+  ...
+) {
+  lmtest::coefci.default(x, parm, level, vcov., df %||% testing_df(x), ...)
+}

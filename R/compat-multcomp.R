@@ -2,7 +2,7 @@
 # multiplies the uncentred covariance by hypotheses that this method cannot see.
 #' @exportS3Method multcomp::modelparm
 modelparm.slrmle <- function(model, coef., vcov., df = NULL, ...) {
-  fit <- open_fit(model)
+  fit <- open_any(model)
   check_near_zero(fit)
   # Its degrees of freedom are whole, and 0 stands for the normal distribution.
   own <- floor(estimate_of(fit, "df"))

@@ -52,6 +52,11 @@ time_unit <- function(values) {
   )
 }
 
+unit_of <- function(prototype) {
+  unit <- time_unit(prototype)
+  if (!is.null(unit)) sub("secs", "seconds", sub("mins", "minutes", unit))
+}
+
 no_numbers <- numeric()
 
 # No values, but the class and the units that give them their meaning.

@@ -14,6 +14,7 @@
 # columns     for slrmle_cols(), each column's prototype if any has a class
 # unstable    terms that new rows cannot reproduce, such as x - mean(x)
 # pooled      every expression that reads other rows, as scale(x) does too
+# errors      absent for the default error model: see errors-input.R
 new_design <- function(
   formula,
   variables,
@@ -70,6 +71,10 @@ with_whole_columns <- function(design, flags) {
 }
 
 is_weighted <- function(design) !is.null(design$variables[["(weights)"]])
+
+errors_label <- function(errors) {
+  deparse1(without_data(errors$call %||% quote(errors_normal())))
+}
 
 response_label <- function(design) names(design$variables)[1L]
 

@@ -66,8 +66,39 @@ abort_called <- function() {
   abort("subscript", "These are fits, not a function. Take one with `[[`.")
 }
 
-# Returns the plain list, whose `$` needs no dispatch, in the newest format.
+# `solution` is what an iterative error model found: see solution_of().
+new_solved_fit <- function(summary, solution, fields) {
+  blank <- c(unclass(blank_fit), list(solution = solution))
+  class(blank) <- "slrmle"
+  cpp_new_fit(blank, c(fields, list(summary = summary)))
+}
+
+# For code that assumes least squares, which is all code unless it says
+# otherwise by calling open_any().
 open_fit <- function(fit, class = "slrmle", name = "fit") {
+  fit <- open_any(fit, class, name)
+  if (!is.null(fit$design$errors)) {
+    abort_least_squares(fit)
+  }
+  fit
+}
+
+abort_least_squares <- function(fit, what = NULL) {
+  if (is.null(what)) {
+    caller <- user_call()[[1L]]
+    is_named <- is.symbol(caller) && grepl("^[a-zA-Z]", as.character(caller))
+    what <- if (is_named) paste0("`", caller, "()`") else "This"
+  }
+  abort(
+    "model",
+    "{what} rests on least squares, and this fit has ",
+    "{errors_label(fit$design$errors)}. ?errors_normal lists what works for ",
+    "it. For the least-squares answer, fit again without `errors`."
+  )
+}
+
+# Returns the plain list, whose `$` needs no dispatch, in the newest format.
+open_any <- function(fit, class = "slrmle", name = "fit") {
   is_fit <- is.list(fit) && (!is.object(fit) || inherits(fit, class))
   format <- if (is_fit) .subset2(fit, "format")
   if (identical(format, newest_format)) {
@@ -98,8 +129,10 @@ fields_of <- function(fits) {
   if (is_sealed) attr(fits, "fields") else fits
 }
 
-open_many <- function(fits) {
-  fits <- open_fit(fields_of(fits), "slrmle_many", "x")
+open_many <- function(fits) open_fit(open_any_many(fits), "slrmle_many", "x")
+
+open_any_many <- function(fits) {
+  fits <- open_any(fields_of(fits), "slrmle_many", "x")
   for (name in names(fits$keys)) {
     check_readable(.subset2(fits$keys, name), name)
   }

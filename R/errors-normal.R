@@ -1,5 +1,4 @@
-# An error model is a list of functions of a fit, as a family is for glm().
-# Methods ask it for all that the estimates alone do not give.
+# The default error model. Every model has these entries, as functions of a fit.
 #
 # `held` is a named list of values for some of the parameters. The rest are
 # maximised over. `level`, the mean at the centre of x, can stand in for the
@@ -13,9 +12,9 @@
 # limits             for `parameters`, by the most exact method
 # profile_limits     for every parameter, from the likelihood ratio
 # restricted_loglik  the likelihood of the residuals
-error_model <- function(fit) normal_errors
-
 normal_errors <- list(
+  bounds = list(sigma2 = c(0, Inf)),
+  estimated = function(errors) "sigma2",
   parameters = function(fit) estimates_of(fit, "sigma2"),
   loglik = function(fit, held) cpp_normal_loglik(fit, held),
   score = function(fit, held) cpp_normal_score(fit, held),
@@ -25,7 +24,7 @@ normal_errors <- list(
     line <- estimates_of(fit, c("n", "rss"))
     line$n * log1p(cpp_normal_excess(fit, held) / line$rss)
   },
-  limits = function(fit, level) {
+  limits = function(fit, level, names) {
     line <- estimates_of(fit, c("df", "rss"))
     rbind(
       sigma2 = unlist(
@@ -34,7 +33,7 @@ normal_errors <- list(
       )
     )
   },
-  profile_limits = function(fit, level) {
+  profile_limits = function(fit, level, names = TRUE) {
     line <- estimates_of(fit)
     drop <- qchisq(level, 1) / line$n
     reach <- c(-1, 1) * sqrt(line$df * expm1(drop))
@@ -42,7 +41,7 @@ normal_errors <- list(
       intercept = line$intercept + reach * line$intercept_se,
       slope = line$slope + reach * line$slope_se,
       sigma2 = if (line$df > 0) line$sigma2 * variance_ratios(drop) else NaN
-    )
+    )[names, , drop = FALSE]
   },
   restricted_loglik = function(fit) {
     line <- estimates_of(fit, c("df", "sigma", "weight", "sxx"))

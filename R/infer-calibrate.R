@@ -15,14 +15,24 @@ calibrate <- function(fit, y, level, weights_at) {
     restore(line$x_centre + (dx - shift), predictor_prototype(fit$design))
   }
   dx <- rise / line$slope
-  rise_se <- sqrt(line$sigma^2 / weights_at(as_x(dx)) + line$level_se^2)
-  quantile <- t_quantile(level, line$df)
-  region <- fieller_region(
-    rise,
-    line$slope,
-    quantile * line$slope_se,
-    quantile * rise_se
-  )
+  reading <- reading_variance(fit, weights_at(as_x(dx)))
+  growth <- if (any(reading$rate > 0)) {
+    reading$rate * (line$x_centre + dx)^2
+  } else {
+    0
+  }
+  rise_se <- sqrt(reading$constant + growth + line$level_se^2)
+  region <- if (is.null(fit$design$errors)) {
+    quantile <- t_quantile(level, line$df)
+    fieller_region(
+      rise,
+      line$slope,
+      quantile * line$slope_se,
+      quantile * rise_se
+    )
+  } else {
+    error_region(fit, rise, reading, level)
+  }
   # An estimate that is the last standard but for rounding is not beyond it.
   ends <- x_range(fit) - line$x_centre
   slack <- 1e-12 * max(abs(ends))
@@ -36,9 +46,46 @@ calibrate <- function(fit, y, level, weights_at) {
   )
 }
 
+# A variance that grows with x keeps the inequality quadratic, about another
+# centre. The line's quantile depends on x, so each limit is found again with
+# its own until it settles.
+error_region <- function(fit, rise, reading, level) {
+  line <- estimates_of(fit)
+  noise <- lapply(reading, `*`, noise_quantile(fit, level)^2)
+  region_on <- function(df) {
+    quantile <- t_quantile(level, df)
+    tilt <- (quantile * line$slope_se)^2
+    share <- noise$rate / (noise$rate + tilt)
+    centre <- -share * line$x_centre
+    least <- (quantile * line$level_se)^2 +
+      noise$constant +
+      share * tilt * line$x_centre^2
+    region <- fieller_region(
+      rise - line$slope * centre,
+      line$slope,
+      sqrt(noise$rate + tilt),
+      sqrt(least)
+    )
+    region[c("lower", "upper")] <- lapply(
+      region[c("lower", "upper")],
+      `+`,
+      centre
+    )
+    region
+  }
+  region <- region_on(line$df)
+  for (end in rep(c("lower", "upper"), 12L * (line$df != line$level_df))) {
+    rows <- rows_at(line$x_centre + region[[end]])
+    again <- region_on(row_values(fit, rows, "df", named = FALSE))
+    at <- which(region$region == "interval" & again$region == "interval")
+    region[[end]][at] <- again[[end]][at]
+  }
+  region
+}
+
 # The dx for which (rise - slope dx)^2 <= level_margin^2 + (slope_margin dx)^2.
 fieller_region <- function(rise, slope, slope_margin, level_margin) {
-  unit <- max(abs(slope), slope_margin)
+  unit <- pmax(abs(slope), slope_margin)
   a <- (slope / unit)^2 - (slope_margin / unit)^2
   b <- (slope / unit) * (rise / unit)
   discriminant <- (slope_margin / unit * rise / unit)^2 +

@@ -2,7 +2,7 @@
 
 # For the complete rows: "fitted", "residual", "centred" (x), "leverage" (of a
 # unit weight), or how far a unit of weighted residual moves a coefficient,
-# "intercept_lever" or "slope_lever".
+# "intercept_lever" or "slope_lever". "df" is that of the fitted value's t.
 row_values <- function(fit, rows, what, named = TRUE) {
   values <- cpp_row_values(fit, rows$columns, rows$fit_of, what)
   values <- only_complete(values, rows)
@@ -13,6 +13,9 @@ row_values <- function(fit, rows, what, named = TRUE) {
 }
 
 weighted_residuals <- function(fit, rows, named = TRUE) {
+  if (!is.null(fit$design$errors)) {
+    return(pearson_residuals(fit, rows, named))
+  }
   residuals <- row_values(fit, rows, "residual", named)
   weights <- row_column(rows, "weights")
   if (is.null(weights)) {
@@ -24,6 +27,9 @@ weighted_residuals <- function(fit, rows, named = TRUE) {
 # The matrix of each prediction and its limits. `error` holds each fit's `sigma`
 # and `df`, and `added` the variance that a new observation adds, by row.
 band_of <- function(fit, rows, level, error, added = 0) {
+  if (!is.null(fit$design$errors)) {
+    return(error_band(fit, rows, level, added))
+  }
   columns <- rows$columns
   if (!is.null(rows$complete)) {
     columns <- lapply(columns, only_complete, rows)
@@ -51,7 +57,7 @@ centred_matrix <- function(fit, rows) {
 }
 
 warn_unit_weights <- function(fit) {
-  if (is_weighted(fit$design)) {
+  if (is_weighted(fit$design) && !isFALSE(error_model(fit)$takes_weights)) {
     warn(
       "weights",
       "The fit is weighted, and the new observations are taken to have weight ",

@@ -44,6 +44,39 @@ standard_errors <- function(line, design) {
   )
 }
 
+# Their degrees of freedom, in the same order.
+coefficient_df <- function(line, design) {
+  c(
+    if (has_intercept(design)) line$intercept_df,
+    if (has_predictor(design)) line$df
+  )
+}
+
+# The F test that the coefficients in `held` have those values.
+held_test <- function(fit, held) {
+  line <- estimates_of(fit, c("sigma", "df", "level_df", "intercept_df"))
+  df <- if (length(held) == 2L) {
+    min(line$df, line$level_df)
+  } else if (is.null(held$slope)) {
+    line$intercept_df
+  } else {
+    line$df
+  }
+  gain <- error_model(fit)$gain(fit, held)
+  c(f_test(gain, length(held), line$sigma^2, df), df = df)
+}
+
+# How many parameters a fit has estimated.
+parameter_count <- function(fit) {
+  estimated <- error_model(fit)$estimated(fit$design$errors)
+  estimate_of(fit, "rank") + length(estimated)
+}
+
+# One fit's parameters besides the line's, as a named vector.
+parameters_of <- function(fit) {
+  vapply(error_model(fit)$parameters(fit), as.double, 0)
+}
+
 coefficient_table <- function(fit, se, df) {
   test <- t_test(fit$coefficients, se, df)
   table <- c(fit$coefficients, se, test$statistic, test$p_value)

@@ -48,7 +48,30 @@ check_small_constants <- function(constants) {
   }
 }
 
+# An error model's columns serve only prediction intervals, so what cannot be
+# kept costs those and not the fit.
+detached_errors <- function(errors) {
+  if (is.null(errors$env)) {
+    return(errors)
+  }
+  home <- shared_ancestor(errors$env)
+  is_local <- function(name) {
+    !identical(
+      get0(name, errors$env, mode = "function"),
+      get0(name, home, mode = "function")
+    )
+  }
+  names <- unlist(lapply(errors$expressions, all.names))
+  size <- length(serialize(errors$constants, NULL))
+  if (size > largest_constants || any(vapply(names, is_local, NA))) {
+    errors[c("inputs", "constants")] <- list(list())
+  }
+  errors$env <- home
+  errors
+}
+
 detached_design <- function(design) {
+  design$errors <- detached_errors(design$errors)
   home <- shared_ancestor(environment(design$formula))
   if (!is.null(design$terms)) {
     right <- c(design$predictors, design$offsets)

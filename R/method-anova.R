@@ -2,6 +2,13 @@
 #'
 #' These return what they return for [lm()], and need no rows.
 #'
+#' Under another [error model][errors_normal], `anova()` of one fit is the F
+#' test of its slope. Of several it is a table of likelihood ratios, in which
+#' each fit must be its neighbour with something held: a coefficient at 0,
+#' `tau2`, `cv` or `rho` at 0, or `df` at a given value. Coefficients alone are
+#' tested by the small-sample F, and the rest by chi-square, halved as is needed
+#' where the value held is on a boundary. `drop1()` is an error.
+#'
 #' @param object An `"slrmle"` fit.
 #' @param ... For `anova()`, more fits of the same rows, `"slrmle"` or `"lm"`,
 #'   to compare in order. Not used by `drop1()`.
@@ -20,7 +27,11 @@ anova.slrmle <- function(object, ..., scale = 0, test = "F") {
   if (...length() > 0L) {
     return(compare_fits(list(object, ...), scale, test))
   }
-  fit <- open_fit(object)
+  fit <- open_any(object)
+  if (!is.null(fit$design$errors)) {
+    check_no_scale(fit, scale, test)
+    return(slope_anova(fit))
+  }
   line <- estimates_of(fit, c("df", "rss", "mss", "sigma", "slope"))
   shown <- c(!is.na(line$slope), TRUE)
   df <- c(1, line$df)
@@ -41,6 +52,12 @@ anova.slrmle <- function(object, ..., scale = 0, test = "F") {
       paste("Response:", response_label(fit$design))
     )
   )
+}
+
+check_no_scale <- function(fit, scale, test) {
+  if (!identical(scale, 0) || !identical(test, "F")) {
+    abort_least_squares(fit, "The choice of `scale` or `test`")
+  }
 }
 
 check_comparable <- function(fits) {
@@ -74,6 +91,12 @@ check_comparable <- function(fits) {
 
 compare_fits <- function(fits, scale, test) {
   check_comparable(fits)
+  for (fit in Filter(function(fit) inherits(fit, "slrmle"), fits)) {
+    if (!is.null(open_any(fit)$design$errors)) {
+      check_no_scale(open_any(fit), scale, test)
+      return(compare_error_fits(fits))
+    }
+  }
   compare_nested(
     vapply(fits, deviance, 0),
     mapply(gain_between, fits[-length(fits)], fits[-1L]),

@@ -1,10 +1,5 @@
 # Writes a fitted line as an equation that stays readable far from zero.
 
-unit_of <- function(prototype) {
-  unit <- time_unit(prototype)
-  if (!is.null(unit)) sub("secs", "seconds", sub("mins", "minutes", unit))
-}
-
 # A round x near the data to write the equation about. NULL where the intercept
 # serves: far from zero, its printed digits would not reproduce the line.
 anchor_of <- function(fit) {

@@ -4,6 +4,11 @@
 #' `type = "mle"` replaces the unbiased variance, RSS / (n - 2), with the
 #' maximum likelihood one, RSS / n.
 #'
+#' Under another [error model][errors_normal], `type = "mle"` gives the inverse
+#' of the observed information, and the default is adjusted for small samples.
+#' `sigma()` is then the root of `sigma2`, and `deviance()` the chi-square of
+#' known errors. Each is an error for a model that has no such thing.
+#'
 #' @param object,fit An `"slrmle"` fit.
 #' @param complete `TRUE` or `FALSE`: whether a slope that could not be
 #'   estimated is kept, as `NA`.
@@ -34,7 +39,7 @@ coef.slrmle <- function(object, complete = TRUE, ...) {
   }
   check_no_dots(...)
   check_flag(complete, "complete")
-  coefficients <- open_fit(object)$coefficients
+  coefficients <- open_any(object)$coefficients
   if (complete) coefficients else coefficients[!is.na(coefficients)]
 }
 
@@ -47,14 +52,25 @@ sigma.slrmle <- function(
   ...
 ) {
   check_no_dots(...)
-  sigma_of(open_fit(object), type)
+  sigma_of(open_any(object), type)
 }
 
+is_mle <- function(type) choose_one(type, c("unbiased", "mle"), "type") == "mle"
+
 sigma_of <- function(fit, type) {
-  if (choose_one(type, c("unbiased", "mle"), "type") == "mle") {
-    return(sqrt(fit$sigma2))
+  if (is.null(fit$design$errors)) {
+    return(if (is_mle(type)) sqrt(fit$sigma2) else estimate_of(fit, "sigma"))
   }
-  estimate_of(fit, "sigma")
+  family <- error_model(fit)
+  found <- (if (is_mle(type)) family$parameters else family$adjusted)(fit)
+  if (is.null(found$sigma2)) {
+    abort(
+      "model",
+      "With {family$title} there is no `sigma2` to estimate. summary() gives ",
+      "the chi-square of the stated errors."
+    )
+  }
+  sqrt(found$sigma2)
 }
 
 #' @rdname slrmle-estimates
@@ -67,8 +83,13 @@ vcov.slrmle <- function(
 ) {
   check_no_dots(...)
   check_flag(complete, "complete")
-  fit <- open_fit(object)
-  covariance <- covariance_of(fit, sigma_of(fit, type))
+  fit <- open_any(object)
+  covariance <- if (is.null(fit$design$errors)) {
+    covariance_of(fit, sigma_of(fit, type))
+  } else {
+    fit <- if (is_mle(type)) plain_fit(fit) else fit
+    covariance_of(fit, estimate_of(fit, "sigma"))
+  }
   .vcov.aliased(is.na(fit$coefficients), covariance, complete = complete)
 }
 
@@ -79,14 +100,15 @@ logLik.slrmle <- function(object, REML = FALSE, ...) {
     check_no_dots(...)
     check_flag(REML, "REML")
   }
-  fit <- open_fit(object)
+  fit <- open_any(object)
   line <- estimates_of(fit, c("loglik", "n", "rank"))
   value <- if (REML) error_model(fit)$restricted_loglik(fit) else line$loglik
-  n <- as_count(line$n)
+  family <- error_model(fit)
+  n <- as_count(if (isTRUE(family$is_joint)) 2 * line$n else line$n)
   attributes(value) <- list(
     nall = n,
     nobs = if (REML) n - line$rank else n,
-    df = line$rank + 1,
+    df = line$rank + length(family$estimated(fit$design$errors)),
     class = "logLik"
   )
   value
@@ -102,7 +124,14 @@ nobs.slrmle <- function(object, ...) {
 #' @export
 deviance.slrmle <- function(object, ...) {
   check_no_dots(...)
-  estimate_of(open_fit(object), "rss")
+  fit <- open_any(object)
+  chi_square_of(fit) %||% estimate_of(open_fit(fit), "rss")
+}
+
+chi_square_of <- function(fit) {
+  if (!is.null(fit$design$errors)) {
+    error_model(fit)$statistics(fit)[["chi_square"]]
+  }
 }
 
 #' @rdname slrmle-estimates

@@ -54,13 +54,14 @@ computed_fields <- list(
     has_gaps <- !is.null(fit$kept) && used_count(fit) < fit$size
     omitted_rows(fit, if (has_gaps) rows_of(fit))
   },
+  parameters = function(fit) parameters_of(fit),
   terms = function(fit) design_terms(fit$design),
   model = function(fit) model.frame.slrmle(fit),
   xlevels = function(fit) levels_of(fit$design),
   contrasts = function(fit) contrasts_of(fit$design),
   assign = function(fit) c(0L, 1L)[in_model(fit$design)],
-  qr = function(fit) decomposition_of(fit)$qr,
-  effects = function(fit) decomposition_of(fit)$effects,
+  qr = function(fit) decomposition_of(open_fit(fit))$qr,
+  effects = function(fit) decomposition_of(open_fit(fit))$effects,
   x = function(fit) if (was_asked_for(fit, "x")) model.matrix.slrmle(fit),
   y = function(fit) {
     if (was_asked_for(fit, "y")) {
@@ -94,7 +95,7 @@ lm_field_names <- function(fit) {
   if (is.null(design$errors)) names else setdiff(names, c("effects", "qr"))
 }
 
-own_fields <- "sigma2"
+own_fields <- c("sigma2", "parameters")
 
 #' @rdname slrmle-fields
 #' @export
@@ -102,7 +103,7 @@ names.slrmle <- function(x) {
   if (!is_fit(x)) {
     return(NextMethod())
   }
-  fit <- open_fit(x)
+  fit <- open_any(x)
   names <- union(lm_field_names(fit), c(own_fields, fit[["assigned"]]))
   # Where the counts agree, sapply() puts these names on the stored fields.
   c(names, if (length(names) == length(fit)) "format")
@@ -129,7 +130,7 @@ read_field <- function(object, name, computed, fit, partial) {
   }
   compute <- computed[[name]]
   if (!is.null(compute)) {
-    return(compute(open_fit(fit)))
+    return(compute(open_any(fit)))
   }
   # names() may read the rows, so it comes last.
   known <- c(names(computed), attr(object, "names"))
@@ -148,14 +149,14 @@ read_field <- function(object, name, computed, fit, partial) {
   if (name != "x" && name != "y") {
     return(read_field(x, name, computed_fields, x, TRUE))
   }
-  fit <- open_fit(x)
+  fit <- open_any(x)
   caller <- parent.frame()
   if (is_lmtest(caller)) {
     check_variance_formula(caller)
   } else if (!is.null(fit[[name]]) || was_asked_for(fit, name)) {
     return(x[[name]])
   }
-  rows <- rows_of(fit)
+  rows <- rows_of(open_fit(fit))
   if (name == "x") {
     return(centred_matrix(fit, rows))
   }

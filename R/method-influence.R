@@ -51,6 +51,10 @@ rstandard.slrmle <- function(
 ) {
   check_no_dots(...)
   type <- choose_one(type, c("sd.1", "predictive"), "type")
+  fit <- open_any(model)
+  if (!is.null(fit$design$errors) && missing(sd) && type == "sd.1") {
+    return(padded_scores(fit))
+  }
   parts <- influence_of(model)
   parts$finish(
     if (type == "sd.1") {

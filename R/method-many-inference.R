@@ -22,7 +22,17 @@
 confint.slrmle_many <- function(object, parm = "slope", level = 0.95, ...) {
   check_no_dots(...)
   check_level(level)
-  fits <- open_many(object)
+  fits <- open_any_many(object)
+  if (
+    !is.null(fits$design$errors) &&
+      any(parm %in% names(error_model(fits)$bounds))
+  ) {
+    abort_one_at_a_time(
+      fits,
+      paste0("an interval for `", parm[1L], "`"),
+      "Fit the rows that you want with slrmle()."
+    )
+  }
   known <- c("intercept", "slope", "sigma2")
   at <- if (is.numeric(parm)) {
     match(parm, 1:2)
@@ -43,15 +53,16 @@ many_limits <- function(fits, parm, level) {
     line <- estimates_of(fits, c("sigma", "df"), only_ok = TRUE)
     return(variance_interval(line$sigma^2 * line$df, line$df, level))
   }
-  line <- estimates_of(fits, c(parm, paste0(parm, "_se"), "df"), only_ok = TRUE)
-  t_interval(line[[1L]], line[[2L]], line$df, level)
+  df <- if (parm == "slope") "df" else "intercept_df"
+  line <- estimates_of(fits, c(parm, paste0(parm, "_se"), df), only_ok = TRUE)
+  t_interval(line[[1L]], line[[2L]], line[[3L]], level)
 }
 
 #' @rdname confint.slrmle_many
 #' @export
 vcov.slrmle_many <- function(object, ...) {
   check_no_dots(...)
-  fits <- open_many(object)
+  fits <- open_any_many(object)
   sigma <- estimates_of(fits, "sigma", only_ok = TRUE)$sigma
   covariances <- covariances_of(fits, sigma)
   absent <- !in_model(fits$design)
@@ -64,7 +75,7 @@ vcov.slrmle_many <- function(object, ...) {
 }
 
 open_likelihoods <- function(object) {
-  fits <- open_many(object)
+  fits <- open_any_many(object)
   if (is_discounted(fits)) {
     abort(
       "model",
@@ -85,9 +96,12 @@ logLik.slrmle_many <- function(object, ...) {
 
 penalised_likelihoods <- function(object, penalty) {
   fits <- open_likelihoods(object)
-  line <- estimates_of(fits, c("loglik", "rank", "n"), only_ok = TRUE)
-  parameters <- line$rank + length(error_model(fits)$parameters(fits))
-  setNames(penalty(line$n) * parameters - 2 * line$loglik, fit_labels(fits))
+  line <- estimates_of(fits, c("loglik", "n"), only_ok = TRUE)
+  n <- if (isTRUE(error_model(fits)$is_joint)) 2 * line$n else line$n
+  setNames(
+    penalty(n) * parameter_count(fits) - 2 * line$loglik,
+    fit_labels(fits)
+  )
 }
 
 #' @rdname confint.slrmle_many

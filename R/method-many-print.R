@@ -9,7 +9,10 @@ many_title <- function(fits) {
     deparse1(fits$design$formula),
     if (fits$kind == "window") ", in rolling windows",
     if (is_discounted(fits)) " with discounts",
-    if (length(by)) paste(", by", paste(by, collapse = " and "))
+    if (length(by)) paste(", by", paste(by, collapse = " and ")),
+    if (!is.null(fits$design$errors)) {
+      paste(", with", errors_label(fits$design$errors))
+    }
   )
 }
 
@@ -22,13 +25,20 @@ print.slrmle_many <- function(
   ...
 ) {
   check_count(n, "n", least = 0)
-  fits <- open_many(x)
+  fits <- open_any_many(x)
   count <- length(x)
   # The first windows are seldom full, so the latest are shown.
   is_latest <- fits$kind == "window"
   at <- seq_len(min(n, count)) + if (is_latest) max(0, count - n) else 0
   table <- as.data.frame(x[at])
-  hidden <- c("loglik", "intercept_se", "statistic")
+  hidden <- c(
+    "loglik",
+    "intercept_se",
+    "statistic",
+    "slope_df",
+    "chi_square",
+    "chi_square_p_value"
+  )
   table <- table[
     !names(table) %in% c(hidden, if (all(table$status == "ok")) "status")
   ]

@@ -51,7 +51,7 @@ predict.slrmle_many <- function(
   choose_one(type, "response", "type")
   check_flag(se.fit, "se.fit")
   check_level(level)
-  fits <- lagged(open_many(object), lag)
+  fits <- lagged(open_any_many(object), lag)
   newdata <-
     collected_newdata(newdata, c(names(fits$keys), names(fits$design$inputs)))
   rows <- many_rows(fits, newdata)
@@ -82,6 +82,10 @@ many_predictions <- function(
   if (interval == "none" && !with_se) {
     return(list(fit = row_values(fits, rows, "fitted", named = FALSE)))
   }
+  has_errors <- !is.null(fits$design$errors)
+  if (has_errors && interval == "prediction") {
+    abort_one_at_a_time(fits, "a prediction interval", "Take one with `[[`.")
+  }
   error <- estimates_of(fits, c("sigma", "df"), only_ok = TRUE)
   sigma <- of_own_fit(error$sigma, rows)
   added <- 0
@@ -109,7 +113,7 @@ many_predictions <- function(
     se.fit = sigma * sqrt(row_values(fits, rows, "leverage", named = FALSE)),
     df = of_own_fit(error$df, rows),
     residual.scale = sigma
-  )
+  )[c(TRUE, TRUE, TRUE, !has_errors)]
 }
 
 lagged <- function(fits, lag) {
@@ -139,7 +143,7 @@ fitted.slrmle_many <- function(object, lag = 0, ...) {
 residuals.slrmle_many <- function(object, type = "response", lag = 0, ...) {
   check_no_dots(...)
   choose_one(type, c("response", "working"), "type")
-  fits <- lagged(open_many(object), lag)
+  fits <- lagged(open_any_many(object), lag)
   rows <- many_rows(fits)
   shaped(row_values(fits, rows, "residual", named = FALSE), rows)
 }

@@ -65,7 +65,7 @@ positions_of <- function(i, fits) {
   if (missing(i)) {
     return(x)
   }
-  fits <- open_many(x)
+  fits <- open_any_many(x)
   at <- positions_of(i, fits)
   picked <- picked_fits(fits, at)
   fits$keys <- keys_of(fits, at)
@@ -74,8 +74,15 @@ positions_of <- function(i, fits) {
     fits$design,
     fits$call,
     fits,
-    discounts = picked$discounts
+    discounts = picked$discounts,
+    solution = solution_at(fits, at)
   )
+}
+
+solution_at <- function(fits, at) {
+  if (!is.null(fits$solution)) {
+    lapply(fits$solution, function(records) records[, at, drop = FALSE])
+  }
 }
 
 single_fits <- function(fits, at) {
@@ -88,14 +95,19 @@ single_fits <- function(fits, at) {
   }
   summary <- picked_fits(fits, at)$summary
   lapply(seq_along(at), function(i) {
-    new_fit(summary[, i], fits$design, call("[[", fits$call, as.double(at[i])))
+    call <- call("[[", fits$call, as.double(at[i]))
+    if (is.null(fits$solution)) {
+      return(new_fit(summary[, i], fits$design, call))
+    }
+    fields <- list(design = fits$design, call = call)
+    new_solved_fit(summary[, i], solution_at(fits, at[i]), fields)
   })
 }
 
 #' @rdname slrmle_many
 #' @export
 `[[.slrmle_many` <- function(x, i, ...) {
-  fits <- open_many(x)
+  fits <- open_any_many(x)
   at <- positions_of(i, fits)
   if (length(at) != 1L) {
     abort("subscript", "`i` must pick one fit. Use `[` for several.")
@@ -106,5 +118,5 @@ single_fits <- function(fits, at) {
 #' @rdname slrmle_many
 #' @export
 as.list.slrmle_many <- function(x, ...) {
-  setNames(single_fits(open_many(x), seq_along(x)), names(x))
+  setNames(single_fits(open_any_many(x), seq_along(x)), names(x))
 }

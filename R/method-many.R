@@ -30,6 +30,13 @@
 #' as.data.frame(fits)
 #' coef(fits[1:2])
 #' summary(fits[[list(cyl = 8, am = 0)]])
+#' @section Error models:
+#' Under another [error model][errors_normal], the table has that model's
+#' parameters in place of `sigma2`. In place of `r_squared` it has `slope_df`,
+#' the degrees of freedom of the slope's test, and any further results of
+#' `summary()`. `status` may also be `"exact line"`, `"no maximum"`, `"unusable
+#' errors"`, `"tied times"` or `"all censored"`. Prediction intervals and
+#' intervals for the model's parameters are for one fit at a time.
 #' @name slrmle_many
 NULL
 
@@ -51,22 +58,30 @@ as.data.frame.slrmle_many <- function(
   optional = FALSE,
   ...
 ) {
-  fits <- open_many(x)
-  line <- estimates_of(
-    fits,
-    c(estimate_columns, "df", "r_squared", "status"),
-    TRUE
-  )
-  table <- c(
-    line[estimate_columns],
-    t_test(line$slope, line$slope_se, line$df),
-    list(r_squared = line$r_squared, status = cpp_status_names()[line$status])
-  )
+  fits <- open_any_many(x)
+  table <- if (is.null(fits$design$errors)) {
+    plain_table(fits)
+  } else {
+    error_table(fits)
+  }
   table$n <- as_count(table$n)
   keys <- as.list(keys_of(fits))
   names(keys) <- unclashed(names(keys), names(table))
   # A copy, so that setorder() on the table cannot reorder the fit's own keys.
   new_data_frame(c(cpp_duplicate(keys), table))
+}
+
+plain_table <- function(fits) {
+  line <- estimates_of(
+    fits,
+    c(estimate_columns, "df", "r_squared", "status"),
+    TRUE
+  )
+  c(
+    line[estimate_columns],
+    t_test(line$slope, line$slope_se, line$df),
+    list(r_squared = line$r_squared, status = cpp_status_names()[line$status])
+  )
 }
 
 # Windows are known by their rows, and spelling out a million dates is slow.
@@ -80,7 +95,7 @@ coefficient_columns <- function(design) {
 #' @export
 coef.slrmle_many <- function(object, ...) {
   check_no_dots(...)
-  fits <- open_many(object)
+  fits <- open_any_many(object)
   coefficients <- cpp_coefficients(fits)
   dimnames(coefficients) <-
     list(fit_labels(fits), coefficient_columns(fits$design))
@@ -97,7 +112,7 @@ length.slrmle_many <- function(x) {
 
 #' @export
 names.slrmle_many <- function(x) {
-  if (is.list(fields_of(x))) fit_labels(open_many(x))
+  if (is.list(fields_of(x))) fit_labels(open_any_many(x))
 }
 
 #' @export
@@ -122,22 +137,22 @@ all.equal.slrmle_many <- function(target, current, ...) {
   if (!inherits(current, "slrmle_many")) {
     return("`current` is not an \"slrmle_many\"")
   }
-  all.equal(open_many(target), open_many(current), ...)
+  all.equal(open_any_many(target), open_any_many(current), ...)
 }
 
 #' @export
 str.slrmle_many <- function(object, ...) {
-  cat(" slrmle_many: ", many_title(open_many(object)), "\n", sep = "")
+  cat(" slrmle_many: ", many_title(open_any_many(object)), "\n", sep = "")
 }
 
 #' @export
 summary.slrmle_many <- function(object, ...) summary(as.data.frame(object), ...)
 
 #' @export
-getCall.slrmle_many <- function(x, ...) open_many(x)$call
+getCall.slrmle_many <- function(x, ...) open_any_many(x)$call
 
 #' @export
-formula.slrmle_many <- function(x, ...) open_many(x)$design$formula
+formula.slrmle_many <- function(x, ...) open_any_many(x)$design$formula
 
 #' @export
 `names<-.slrmle_many` <- function(x, value) {
@@ -174,21 +189,37 @@ statistic_by_key <- function(fits, name) {
 
 #' @export
 nobs.slrmle_many <- function(object, ...) {
-  statistic_by_key(open_many(object), "n")
+  statistic_by_key(open_any_many(object), "n")
 }
 
 #' @export
 sigma.slrmle_many <- function(object, ...) {
   check_no_dots(...)
-  statistic_by_key(open_many(object), "sigma")
+  fits <- open_any_many(object)
+  if (is.null(fits$design$errors)) {
+    return(statistic_by_key(fits, "sigma"))
+  }
+  setNames(sigma_of(fits, "unbiased"), fit_labels(fits))
 }
 
 #' @export
 deviance.slrmle_many <- function(object, ...) {
-  statistic_by_key(open_likelihoods(object), "rss")
+  fits <- open_likelihoods(object)
+  chi_square <- chi_square_of(fits)
+  if (!is.null(chi_square)) {
+    return(setNames(chi_square, fit_labels(fits)))
+  }
+  statistic_by_key(open_many(fits), "rss")
 }
 
 #' @export
 df.residual.slrmle_many <- function(object, ...) {
-  statistic_by_key(open_many(object), "df")
+  fits <- open_any_many(object)
+  df <- statistic_by_key(fits, "df")
+  # As for one fit, known errors have those of their chi-square.
+  at <- which(df == Inf)
+  if (length(at)) {
+    df[at] <- (estimate_of(fits, "n") - estimate_of(fits, "rank"))[at]
+  }
+  df
 }

@@ -8,6 +8,10 @@
 #' units are converted. A term that depends on other rows, such as
 #' `I(x - mean(x))`, is an error; `scale(x)` and `poly(x, 1)` work.
 #'
+#' Under another [error model][errors_normal], a prediction interval evaluates
+#' the constructor's columns in `newdata`, unless `pred.var` is given, and for
+#' [errors_ar1()] it is a forecast. `scale` and `type = "terms"` are errors.
+#'
 #' @param object An `"slrmle"` fit.
 #' @param newdata A data frame or list, or a vector of the untransformed
 #'   predictor. `NULL` gives the rows of the fit.
@@ -59,7 +63,7 @@ predict.slrmle <- function(
   intervals <- c("none", "confidence", "prediction")
   interval <- choose_one(interval, intervals, "interval")
   type <- choose_one(type, c("response", "terms"), "type")
-  fit <- open_fit(object)
+  fit <- open_any(object)
   if (is.null(newdata)) {
     rows <- rows_of(fit)
   } else {
@@ -70,6 +74,21 @@ predict.slrmle <- function(
     }
     newdata <- as_newdata(newdata, fit$design)
     rows <- newdata_rows(fit$design, newdata, na.action)
+  }
+  if (!is.null(fit$design$errors)) {
+    if (!is.null(scale) || type == "terms") {
+      abort_least_squares(fit, "`scale` or `type = \"terms\"`")
+    }
+    given <- list(weights = weights, variance = pred.var)
+    return(predict_under_errors(
+      fit,
+      rows,
+      newdata,
+      se.fit,
+      interval,
+      level,
+      given
+    ))
   }
   error <- error_scale(fit, scale, df)
   added <- if (interval == "confidence") 0
@@ -103,6 +122,47 @@ predict.slrmle <- function(
     se.fit = finish(error$sigma * sqrt(leverage)),
     df = error$df,
     residual.scale = error$sigma
+  )
+}
+
+# `given` has the `weights` or the `variance` of the new observations.
+predict_under_errors <- function(
+  fit,
+  rows,
+  newdata,
+  with_se,
+  interval,
+  level,
+  given
+) {
+  family <- error_model(fit)
+  prediction <- if (interval == "none") {
+    row_values(fit, rows, "fitted")
+  } else if (interval == "confidence") {
+    error_band(fit, rows, level)
+  } else if (!is.null(given$variance)) {
+    check_per_row(given$variance, "pred.var", complete_count(rows))
+    error_band(fit, rows, level, given$variance)
+  } else if (family$takes_weights) {
+    weights <- prediction_weights(fit, given$weights, newdata, rows)
+    forecast_band(fit, rows, level, newdata, weights)
+  } else if (is.null(given$weights)) {
+    forecast_band(fit, rows, level, newdata, 1)
+  } else {
+    abort_weights_given(fit$design$errors)
+  }
+  prediction <- with_assigned(prediction, fit, rows)
+  finish <- function(values) {
+    if (is.null(newdata)) padded(values, fit, rows) else values
+  }
+  if (!with_se) {
+    return(finish(prediction))
+  }
+  se <- estimate_of(fit, "sigma") * sqrt(row_values(fit, rows, "leverage"))
+  list(
+    fit = finish(prediction),
+    se.fit = finish(se),
+    df = estimate_of(fit, "df")
   )
 }
 

@@ -14,18 +14,25 @@
 #' @export
 print.slrmle <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
   digits <- as_digits(digits)
-  fit <- open_fit(x)
+  fit <- open_any(x)
   writeLines(c(
-    paste0(
-      if (is_weighted(fit$design)) "Weighted straight" else "Straight",
-      " line fitted by maximum likelihood"
-    ),
+    title_of(fit),
     "",
     equation_lines(fit, digits),
     likelihood_lines(fit, digits),
     if (status_of(fit) != "ok") paste("Not fitted:    ", status_of(fit))
   ))
   invisible(x)
+}
+
+title_of <- function(fit) {
+  family <- error_model(fit)
+  has_weights <- is_weighted(fit$design) && !isFALSE(family$takes_weights)
+  paste0(
+    if (has_weights) "Weighted straight" else "Straight",
+    " line fitted by maximum likelihood",
+    if (!is.null(family$title)) paste(", with", family$title)
+  )
 }
 
 as_digits <- function(digits) {
@@ -51,18 +58,22 @@ likelihood_lines <- function(fit, digits) {
   line <- estimates_of(fit)
   number <- function(value, ...) format(value, digits = digits, ...)
   c(
-    paste0(
-      "Variance:       ",
-      number(line$sigma2),
-      " maximum likelihood, ",
-      number(line$sigma^2),
-      " unbiased"
-    ),
+    if (!is.null(fit$design$errors)) {
+      error_lines(fit, digits)
+    } else {
+      paste0(
+        "Variance:       ",
+        number(line$sigma2),
+        " maximum likelihood, ",
+        number(line$sigma^2),
+        " unbiased"
+      )
+    },
     paste0(
       "Log-likelihood: ",
       number(round(line$loglik, 2L), nsmall = 2L),
       " (df = ",
-      line$rank + 1,
+      parameter_count(fit),
       ")"
     ),
     paste0("Rows:           ", rows_text(fit))

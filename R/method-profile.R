@@ -32,7 +32,7 @@ profile.slrmle <- function(
   check_no_dots(...)
   check_level(level)
   check_count(points, "points", most = 1e5)
-  fit <- open_fit(fitted)
+  fit <- open_any(fitted)
   peak <- estimate_of(fit, "loglik")
   if (!is.finite(peak) || anyNA(fit$coefficients)) {
     abort(
@@ -42,7 +42,8 @@ profile.slrmle <- function(
     )
   }
   errors <- error_model(fit)
-  estimates <- c(fit$coefficients, unlist(errors$parameters(fit)))
+  estimated <- errors$estimated(fit$design$errors)
+  estimates <- c(fit$coefficients, parameters_of(fit)[estimated])
   held_as <- names(which(model_parameters(fit)))
   chosen <- seq_along(estimates)
   if (!is.null(which)) {

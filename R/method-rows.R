@@ -29,7 +29,7 @@ NULL
 #' @export
 fitted.slrmle <- function(object, ...) {
   check_no_dots(...)
-  fit <- open_fit(object)
+  fit <- open_any(object)
   rows <- rows_of(fit)
   padded(row_values(fit, rows, "fitted"), fit, rows)
 }
@@ -40,7 +40,10 @@ residuals.slrmle <- function(object, type = "working", ...) {
   check_no_dots(...)
   types <- c("working", "response", "deviance", "pearson", "partial")
   type <- choose_one(type, types, "type")
-  fit <- open_fit(object)
+  fit <- open_any(object)
+  if (!is.null(fit$design$errors) && type %in% c("deviance", "partial")) {
+    abort_least_squares(fit, paste0("`type = \"", type, "\"`"))
+  }
   rows <- rows_of(fit)
   residuals <- if (type == "deviance" || type == "pearson") {
     weighted_residuals(fit, rows)
@@ -59,7 +62,7 @@ residuals.slrmle <- function(object, type = "working", ...) {
 #' @export
 weights.slrmle <- function(object, ...) {
   if (is_weighted(.subset2(object, "design"))) {
-    fit <- open_fit(object)
+    fit <- open_any(object)
     rows <- rows_of(fit)
     padded(row_column(rows, "weights"), fit, rows)
   }
@@ -70,7 +73,7 @@ weights.slrmle <- function(object, ...) {
 case.names.slrmle <- function(object, full = FALSE, ...) {
   check_no_dots(...)
   check_flag(full, "full")
-  fit <- open_fit(object)
+  fit <- open_any(object)
   rows <- rows_of(fit)
   names <- as.character(only_complete(rows$names, rows))
   positive <- if (!full) positive_rows(fit, rows)
@@ -84,7 +87,7 @@ case.names.slrmle <- function(object, full = FALSE, ...) {
 #' @rdname slrmle-rows
 #' @export
 model.frame.slrmle <- function(formula, data = NULL, ...) {
-  fit <- open_fit(formula)
+  fit <- open_any(formula)
   terms <- design_terms(fit$design)
   # lm() and glm() pass this, when aov(fit) and the like have them fit again.
   if ("drop.unused.levels" %in% ...names()) {
@@ -114,7 +117,7 @@ model.frame.slrmle <- function(formula, data = NULL, ...) {
 #' @rdname slrmle-rows
 #' @export
 model.matrix.slrmle <- function(object, data = NULL, ...) {
-  fit <- open_fit(object)
+  fit <- open_any(object)
   rows <- if (is.null(data)) {
     rows_of(fit)
   } else {
@@ -132,18 +135,15 @@ model.matrix.slrmle <- function(object, data = NULL, ...) {
 simulate.slrmle <- function(object, nsim = 1, seed = NULL, ...) {
   check_no_dots(...)
   check_count(nsim, "nsim", most = .Machine$integer.max)
-  fit <- open_fit(object)
+  fit <- open_any(object)
   rows <- rows_of(fit)
   mean <- padded(row_values(fit, rows, "fitted"), fit, rows)
-  sd <- estimate_of(fit, "sigma")
-  if (is_weighted(fit$design)) {
-    sd <- sd / sqrt(padded(row_column(rows, "weights"), fit, rows))
-  }
+  errors <- error_sampler(fit, rows, length(mean))
   draw <- function(state) {
     force(state)
     # A row of zero weight has no finite variance, and comes out NaN.
     draws <- suppressWarnings(lapply(seq_len(nsim), function(i) {
-      unname(mean) + rnorm(length(mean), 0, sd)
+      unname(mean) + errors()
     }))
     names(draws) <- paste0("sim_", seq_len(nsim))
     structure(new_data_frame(draws, names(mean)), seed = state)

@@ -4,6 +4,11 @@
 #' variance. It takes the same time at any number of rows: `$residuals`,
 #' `$weights`, `$na.action` and `$terms` are computed when read or printed.
 #'
+#' Under another [error model][errors_normal] the fields are `call`,
+#' `coefficients`, `df` (one for each coefficient), `parameters` and `loglik`.
+#' Known errors add `chi_square`, `reduced_chi_square` and `chi_square_p_value`,
+#' and censoring `n_below` and `n_above`. To read any other is an error.
+#'
 #' @param object An `"slrmle"` fit. For `vcov()`, its summary.
 #' @param correlation `TRUE` or `FALSE`: whether to add the correlation of the
 #'   estimates.
@@ -29,7 +34,10 @@ summary.slrmle <- function(
     check_no_dots(...)
     check_flag(correlation, "correlation")
   }
-  fit <- open_fit(object)
+  fit <- open_any(object)
+  if (!is.null(fit$design$errors)) {
+    return(error_summary(object, fit, correlation))
+  }
   line <- estimates_of(fit)
   aliased <- is.na(fit$coefficients)
   has_slope <- !is.na(line$slope)

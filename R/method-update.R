@@ -40,7 +40,7 @@ variable.names.slrmle <- function(object, full = FALSE, ...) {
 #' @rdname update.slrmle
 #' @export
 labels.slrmle <- function(object, ...) {
-  fit <- open_fit(object)
+  fit <- open_any(object)
   if (is.na(estimate_of(fit, "slope"))) character() else term_label(fit$design)
 }
 
@@ -63,7 +63,7 @@ as_formula_call <- function(call) {
 #' @export
 update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
   check_flag(evaluate, "evaluate")
-  fit <- open_fit(object)
+  fit <- open_any(object)
   call <- fit$call
   if (!identical(call[[1L]], quote(slrmle))) {
     abort(
@@ -78,7 +78,7 @@ update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
     abort("argument", "Name each argument to change, as in `data = new`.")
   }
   needs_formula <- !missing(formula.) ||
-    !all(names(changes) %in% c("x", "y", "weights", "model")) ||
+    !all(names(changes) %in% c("x", "y", "weights", "model", "errors")) ||
     any(vapply(changes[names(changes) != "model"], is.logical, NA))
   formula <- fit$design$formula
   if (needs_formula) {

@@ -2,6 +2,9 @@
 
 # The standardised residuals, with their x and names, in row order.
 diagnostic_rows <- function(fit) {
+  if (!is.null(fit$design$errors)) {
+    return(error_diagnostic_rows(fit))
+  }
   parts <- influence_of(fit)
   if (parts$line$rss == 0) {
     abort("exact", "The fit is exact, so it has no residuals to examine.")
@@ -13,6 +16,20 @@ diagnostic_rows <- function(fit) {
     names = only_complete(rows$names, rows)
   )
   if (anyNA(data$r)) lapply(data, `[`, !is.na(data$r)) else data
+}
+
+error_diagnostic_rows <- function(fit) {
+  rows <- used_rows(fit, rows_of(fit))
+  family <- error_model(fit)
+  columns <- row_errors(fit, rows)
+  data <- list(
+    x = plotted_x(rows),
+    r = normal_scores(fit, rows),
+    names = only_complete(rows$names, rows)
+  )
+  side <- family$marks(columns)$side
+  data$side <- if (!is.null(side)) rep_len(side, length(data$r))
+  lapply(data, `[`, family$sequence(columns) %||% TRUE)
 }
 
 # The places of the three largest residuals.
@@ -48,7 +65,7 @@ scene_against_x <- function(fit, transform, label, reference, title) {
     x = x_axis_of(fit$design, range(x)),
     y = list(limits = range(y, 0), label = label),
     layers = list(
-      points = layer(draw_points, x = x, y = y),
+      points = layer(draw_points, x = x, y = y, side = data$side),
       reference = layer(draw_rule, height = reference),
       trend = if (has_trend) {
         c(layer(draw_line, colour = colours$trend), trend_of(x, y))

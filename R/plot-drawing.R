@@ -109,13 +109,22 @@ cell_of <- function(values, limits, count) {
   cell
 }
 
-draw_points <- function(x, y, style) {
+# Bars of one SD, which a crowd of points would only blacken.
+draw_error_bars <- function(x, y, sd_x = NULL, sd_y = NULL) {
+  if (!is.null(sd_x)) {
+    graphics::segments(x - sd_x, y, x + sd_x, col = colours$guide)
+  }
+  draw_bars(x, y - sd_y, y + sd_y, colours$guide)
+}
+
+# `side` is 1 where the value lies above the point, and -1 where below.
+draw_points <- function(x, y, style, side = NULL) {
   if (length(x) <= most_points) {
     is_crowded <- length(x) > crowd
     return(graphics::points(
       x,
       y,
-      pch = style$pch %||% 16L,
+      pch = symbols_for(side, style$pch %||% 16L),
       cex = style$cex %||% if (is_crowded) 0.45 else 0.8,
       col = style$col %||% colours$point
     ))
@@ -142,4 +151,12 @@ draw_points <- function(x, y, style) {
     border = shade,
     lwd = 0.5
   )
+}
+
+symbols_for <- function(side, plain) {
+  if (length(side) == 0L) {
+    plain
+  } else {
+    ifelse(side == 0, plain, ifelse(side > 0, 2L, 6L))
+  }
 }

@@ -2,7 +2,7 @@
 
 likelihood_scene <- function(fit, level) {
   line <- estimates_of(fit)
-  if (line$rss == 0 || line$rank == 0) {
+  if (line$sigma == 0 || line$rank == 0) {
     abort(
       "exact",
       "The fit is exact or has no coefficients, so its likelihood has no ",
@@ -46,7 +46,7 @@ surface_scene <- function(fit, line, level) {
     )
   }
   levels <- c(level, if (level > 0.5) 0.5 else level / 2)
-  radii <- sqrt(2 * qf(levels, 2, line$df))
+  radii <- sqrt(2 * qf(levels, 2, min(line$df, line$level_df)))
   angle <- seq(0, 2 * pi, length.out = 361L)
   region <- function(radius, colour) {
     turn <- radius * sin(angle) * line$slope_se
@@ -55,7 +55,9 @@ surface_scene <- function(fit, line, level) {
       turn * height$lever
     layer(draw_region, x = x, y = line$slope + turn, colour = colour)
   }
-  steps <- seq(-1.35, 1.35, length.out = 201L) * radii[1L]
+  # Under an iterative model each point of the grid is a fit.
+  count <- if (needs_rows(fit$design)) 41L else 201L
+  steps <- seq(-1.35, 1.35, length.out = count) * radii[1L]
   x <- height$value + steps * height$se
   y <- line$slope + steps * line$slope_se
   fall <- outer(x, y, function(x, y) {

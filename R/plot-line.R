@@ -18,13 +18,46 @@ x_axis_of <- function(design, limits) {
   )
 }
 
+# The points with any error bars, and the `heights` and `widths` that they span.
+data_layers <- function(fit) {
+  rows <- used_rows(fit, rows_of(fit))
+  x <- plotted_x(rows)
+  y <- response_less_offset(rows)
+  marks <- if (!is.null(fit$design$errors)) {
+    error_model(fit)$marks(row_errors(fit, rows))
+  }
+  layers <- list(points = layer(draw_points, x = x, y = y), heights = range(y))
+  layers$points$side <- marks$side
+  if (!is.null(marks$y) && length(x) <= most_points) {
+    layers$bars <- layer(
+      draw_error_bars,
+      x = x,
+      y = y,
+      sd_x = marks$x,
+      sd_y = marks$y
+    )
+    layers$heights <- range(y - marks$y, y + marks$y)
+    layers$widths <- c(x - marks$x, x + marks$x)
+  }
+  layers
+}
+
+# Of a new observation of average weight at each x. NULL if x does not fix it.
+typical_variance <- function(fit, x) {
+  family <- error_model(fit)
+  weight <- summary_field(fit$summary, "weight") / used_count(fit)
+  if (is.null(fit$design$errors)) {
+    return(estimate_of(fit, "sigma")^2 / weight)
+  }
+  reading <- if (!family$is_joint) family$reading(fit, family$adjusted(fit))
+  if (!is.null(reading)) (reading[1L] + reading[2L] * x^2) / weight
+}
+
 line_scene <- function(fit, level) {
   design <- fit$design
   line <- estimates_of(fit)
-  points <- if (!is.null(fit$kept)) {
-    rows <- used_rows(fit, rows_of(fit))
-    layer(draw_points, x = plotted_x(rows), y = response_less_offset(rows))
-  }
+  data <- if (!is.null(fit$kept)) data_layers(fit)
+  points <- data$points
   limits <- if (has_predictor(design)) x_range(fit) else c(1, line$n)
   x <- seq(limits[1L], limits[2L], length.out = 201L)
   band <- function(added, colour) {
@@ -38,22 +71,25 @@ line_scene <- function(fit, level) {
     )
   }
   inner <- band(0, colours$inner)
-  outer <- band(line$sigma^2 * line$n / line$weight, colours$outer)
+  added <- typical_variance(fit, x)
+  outer <- if (!is.null(added)) band(added, colours$outer)
   mean <- row_values(fit, rows_at(x * has_predictor(design)), "fitted", FALSE)
   heights <- range(
     mean,
     outer$lower,
     outer$upper,
-    if (!is.null(points)) range(points$y),
+    data$heights,
     finite = TRUE
   )
   bands <- c(
     "confidence",
-    paste0("prediction", if (is_weighted(design)) ", mean weight")
+    if (!is.null(outer)) {
+      paste0("prediction", if (is_weighted(design)) ", mean weight")
+    }
   )
   list(
     note = equation_text(fit, 4L),
-    x = x_axis_of(design, limits),
+    x = x_axis_of(design, range(limits, data$widths)),
     y = list(
       limits = heights + c(0, 0.15) * diff(heights),
       label = paste0(
@@ -65,6 +101,7 @@ line_scene <- function(fit, level) {
     layers = list(
       prediction = outer,
       confidence = inner,
+      bars = data$bars,
       points = points,
       # A crowd of points hides the bands, so their edges go on top.
       edges = if (length(points$x) > crowd) {
@@ -76,7 +113,7 @@ line_scene <- function(fit, level) {
         draw_key,
         corner = if (isTRUE(line$slope < 0)) "topright" else "topleft",
         labels = paste(percent(level), bands),
-        fills = c(colours$inner, colours$outer)
+        fills = c(colours$inner, colours$outer)[seq_along(bands)]
       )
     )
   )

@@ -14,7 +14,7 @@
 #' @export
 plot.slrmle_many <- function(x, level = 0.95, ...) {
   check_level(level)
-  draw_scene(slopes_scene(open_many(x), level), list(...))
+  draw_scene(slopes_scene(open_any_many(x), level), list(...))
   invisible(x)
 }
 

@@ -11,6 +11,11 @@
 #'
 #' The three largest residuals are labelled with their rows' names.
 #'
+#' Under another [error model][errors_normal], known errors show as bars of one
+#' standard deviation, and a censored row as a triangle that points beyond its
+#' limit. The diagnostics are of [rstandard()], so they show what that model
+#' has not explained.
+#'
 #' Above 5,000 rows the points become a shaded grid, darker where there are
 #' more, in which a lone outlier still shows. The prediction band of a weighted
 #' fit is for an observation of average weight. Where x is far from zero, the
@@ -35,7 +40,7 @@
 #' @export
 plot.slrmle <- function(x, which = "fit", level = 0.95, ...) {
   check_level(level)
-  fit <- open_fit(x)
+  fit <- open_any(x)
   if (is.numeric(which) && length(which) > 0L && all(which %in% 1:6)) {
     plot(as_lm(x), which = which, ...)
     return(invisible(x))

@@ -27,6 +27,7 @@
 #'   `data`.
 #' @param model `TRUE` or `FALSE`: whether to keep the rows, for [fitted()] and
 #'   [residuals()]. They are copied only from a data.table.
+#' @param errors An error model: see [errors_normal()].
 #' @return An [slrmle_many] with one fit for each key that occurs, sorted by
 #'   key. Text sorts by code point, factors by level, and `NA` last.
 #' @seealso [predict.slrmle_many()] and [anova.slrmle_many()].
@@ -42,7 +43,8 @@ slrmle_by <- function(
   weights,
   subset,
   model = TRUE,
-  offset
+  offset,
+  errors = errors_normal()
 ) {
   check_flag(model, "model")
   call <- match.call()
@@ -60,10 +62,12 @@ slrmle_by <- function(
   by <- read_by(by, substitute(by), data)
   check_by(by, column_names(data))
   formula <- expand_dot(formula, setdiff(column_names(data), by))
+  errors <- as_errors(errors)
   if (is_lazy(data)) {
-    return(fit_lazy_groups(formula, data, by, extras, call))
+    return(fit_lazy_groups(formula, data, by, extras, call, errors))
   }
-  input <- formula_input(
+  input <- formula_errors_input(
+    errors,
     formula,
     data,
     extras,

@@ -18,6 +18,12 @@
 #' `weights = Inf` takes `y` as exact. In standard addition, the x at which the
 #' line reaches `y = 0` is minus the concentration in the sample.
 #'
+#' @section Error models:
+#' Under another [error model][errors_normal] the region uses the fitted
+#' variance at each x, and its coverage is approximate. With known errors,
+#' `weights` is `1 / sd^2` of each reading, and is needed unless the fit had one
+#' SD for all rows. With errors in x, the result is the true x.
+#'
 #' @param fit An `"slrmle"` fit with a slope.
 #' @param y A numeric vector of observed responses. Its names name the rows of
 #'   the result, and are made unique.
@@ -53,7 +59,7 @@
 #' slrmle_calibrate(slrmle(signal ~ added, spiked), y = 0, weights = Inf)
 #' @export
 slrmle_calibrate <- function(fit, y, level = 0.95, weights = NULL) {
-  fit <- open_fit(fit)
+  fit <- open_any(fit)
   design <- fit$design
   check_level(level)
   check_has_slope(fit, "Calibration")
@@ -71,6 +77,7 @@ slrmle_calibrate <- function(fit, y, level = 0.95, weights = NULL) {
   }
   if (is.null(weights)) {
     warn_unit_weights(fit)
+    weights <- usual_precision(fit)
   }
   weights_at <- function(x) {
     if (inherits(weights, "formula") && length(weights) == 2L) {

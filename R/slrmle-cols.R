@@ -17,6 +17,9 @@
 #'   Use 2 for a matrix with a series in each row. A data frame is then copied.
 #' @param model `TRUE` or `FALSE`: whether to keep a copy of the data, for
 #'   [fitted()] and [residuals()].
+#' @param errors An error model: see [errors_normal()]. Each of its columns is
+#'   one value, one vector for all fits, or has the shape of the fits' own
+#'   values. A model that iterates reads a sparse matrix as a dense one.
 #' @return An [slrmle_many]. A matrix gives it the key `column`, or with
 #'   `along = 2` the key `row`, which holds the names (those of `y` if both have
 #'   them) or numbers. An array gives a key for each other dimension, named as
@@ -40,15 +43,19 @@ slrmle_cols <- function(
   weights = NULL,
   intercept = TRUE,
   along = 1,
-  model = FALSE
+  model = FALSE,
+  errors = errors_normal()
 ) {
   check_flag(model, "model")
   call <- match.call()
   call[[1L]] <- quote(slrmle_cols)
-  input <- array_input(x, y, list(weights = weights), intercept, along)
+  input <- vector_errors_input(errors, function(extras) {
+    array_input(x, y, c(list(weights = weights), extras), intercept, along)
+  })
   layout <- input$layout[c("dim", "dimnames", "along")]
   partition <- partition_columns(layout)
-  summary <- summarise_columns(input$columns, partition)
+  found <- fits_of(input, partition)
+  summary <- found$summary
   if (may_have_bad_weight(input, summary)) {
     check_weight_cells(input$columns$weights, layout)
   }
@@ -61,6 +68,7 @@ slrmle_cols <- function(
     call,
     partition,
     kept = if (model) list(frame = lapply(input$kept$frame, snapshot)),
-    layout = layout
+    layout = layout,
+    solution = found$solution
   )
 }

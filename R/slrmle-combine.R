@@ -68,8 +68,13 @@ open_piece <- function(piece, class, position) {
     expected <- paste0("a fit of class \"", class, "\"")
     abort_argument(paste0("..", position), expected, piece)
   }
-  fit <- if (class == "slrmle") open_fit(piece) else open_many(piece)
-  if (class == "slrmle" && status_of(fit) == "too few rows") {
+  fit <- if (class == "slrmle") open_any(piece) else open_any_many(piece)
+  check_summaries_suffice(fit$design$errors, "Combined fits")
+  if (
+    class == "slrmle" &&
+      used_count(fit) > 0 &&
+      identical(summary_field(fit$summary, "weight"), 0)
+  ) {
     abort(
       "rows",
       "Fit {position} is a window below `min_obs`, which keeps only its ",
@@ -94,6 +99,7 @@ model_traits <- function(design, has_rows) {
         label_of,
         ""
       ),
+      "error models" = design$errors[c("model", "setting")],
       intercepts = has_intercept(design),
       constants = design$constants,
       "use of weights" = is_weighted(design)
@@ -148,6 +154,11 @@ common_design <- function(pieces) {
         )
       }
       design <- with_whole_columns(design, own$shape)
+      # Pieces may have their own SDs, and then none speaks for a new row.
+      sources <- c("expressions", "fixed", "constants")
+      if (!identical(own$errors[sources], design$errors[sources])) {
+        design$errors[c("fixed", "inputs")] <- list(list())
+      }
     }
   }
   detached_design(design)

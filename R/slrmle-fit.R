@@ -19,8 +19,11 @@ stored_parts <- function(input, call, model) {
 
 fit_one <- function(input, call, model) {
   parts <- stored_parts(input, call, model)
-  parts$summary <- cpp_summarise_rows(input$columns)
   parts$size <- as.double(length(input$columns$y))
+  if (!is.null(input$design$errors)) {
+    return(fit_one_under_errors(input, parts, model))
+  }
+  parts$summary <- cpp_summarise_rows(input$columns)
   fit <- cpp_new_fit(blank_fit, parts)
   sigma2 <- .subset2(fit, "sigma2")
   if (is.na(sigma2) || sigma2 == 0 || anyNA(.subset2(fit, "coefficients"))) {
@@ -49,7 +52,8 @@ with_lm_options <- function(fit, x, y, qr, method) {
 
 fit_many <- function(input, partition, call, model = FALSE) {
   parts <- stored_parts(input, call, model)
-  summary <- summarise_columns(input$columns, partition)
+  found <- fits_of(input, partition)
+  summary <- found$summary
   if (may_have_bad_weight(input, summary)) {
     check_values(input, input$columns["weights"])
   }
@@ -58,6 +62,7 @@ fit_many <- function(input, partition, call, model = FALSE) {
     parts$design,
     call,
     partition,
+    solution = found$solution,
     kept = parts$kept,
     fingerprint = parts$fingerprint
   )

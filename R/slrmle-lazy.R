@@ -80,7 +80,7 @@
 #' @name slrmle-lazy
 NULL
 
-fit_lazy <- function(formula, data, extras, action, call) {
+fit_lazy <- function(formula, data, extras, action, call, errors = NULL) {
   if (missing_rule(action) == "other") {
     abort_argument(
       "na.action",
@@ -88,14 +88,14 @@ fit_lazy <- function(formula, data, extras, action, call) {
       action
     )
   }
-  scan <- scan_lazy(formula, data, extras)
+  scan <- scan_under_errors(errors, formula, data, extras)
   summary <- merge_summaries(scan$summary)
   fit <- new_fit(summary, scan$design, without_data(call), size = scan$size)
   report_degeneracy(fit)
   fit
 }
 
-fit_lazy_groups <- function(formula, data, by, extras, call) {
-  scan <- scan_lazy(formula, data, extras, by)
+fit_lazy_groups <- function(formula, data, by, extras, call, errors = NULL) {
+  scan <- scan_under_errors(errors, formula, data, extras, by)
   merge_by_key(scan$summary, key_columns(scan$keys, by), scan$design, call)
 }

@@ -44,6 +44,9 @@
 #'   time as for `width`, where a month is 30.44 days; or `NULL` for no
 #'   discounts.
 #' @param intercept `TRUE`, or `FALSE` for lines through the origin.
+#' @param errors [errors_normal()], or without `halflife`, [errors_known()] with
+#'   no scatter or [errors_deming()]. The other models need more than a window
+#'   keeps.
 #' @return An [slrmle_many] with one fit for each row, in the order of the rows,
 #'   and column after column. Its keys are those of `by` (`group` for a vector);
 #'   `index`, which holds the index, a series' times or the row numbers; and for
@@ -69,12 +72,23 @@ slrmle_roll <- function(
   weights = NULL,
   by = NULL,
   halflife = NULL,
-  intercept = TRUE
+  intercept = TRUE,
+  errors = errors_normal()
 ) {
   call <- match.call()
   call[[1L]] <- quote(slrmle_roll)
   others <- list(weights = weights, index = index)
-  input <- array_input(x, y, others, intercept)
+  check_summaries_suffice(as_errors(errors), "Rolling windows")
+  if (!is.null(halflife) && !is.null(as_errors(errors))) {
+    abort(
+      "model",
+      "`halflife` discounts least squares, so it cannot be used with ",
+      "{errors_label(errors)}. Leave one of the two out."
+    )
+  }
+  input <- vector_errors_input(errors, function(extras) {
+    array_input(x, y, c(others, extras), intercept)
+  })
   check_rollable(input)
   series <- Find(is_series, list(y, x))
   times <- if (!is.null(series)) series_times(series)

@@ -63,6 +63,8 @@
 #' @param offset A numeric vector: a known part of the mean. It is evaluated in
 #'   `data`.
 #' @param model `TRUE` or `FALSE`: whether the fit keeps its rows.
+#' @param errors An error model, such as [errors_ar1()] or [errors_t()]: see
+#'   [errors_normal()]. The rest of this page describes the default.
 #' @param x,y Numeric vectors of one length, or any other column that a formula
 #'   accepts. The coefficients are named `"(Intercept)"` and `"x"`. With a
 #'   formula they are `TRUE` or `FALSE`, as in [lm()]: whether `$x` and `$y` are
@@ -105,6 +107,7 @@ slrmle.formula <- function(
   na.action,
   offset,
   model = TRUE,
+  errors = errors_normal(),
   ...,
   x = FALSE,
   y = FALSE,
@@ -124,10 +127,11 @@ slrmle.formula <- function(
   )
   formula <- as_model_formula(formula, parent.frame())
   action <- if (missing(na.action)) getOption("na.action") else na.action
+  errors <- if (!missing(errors)) as_errors(errors)
   fit <- if (is_lazy(data)) {
-    fit_lazy(formula, data, extras, action, call)
+    fit_lazy(formula, data, extras, action, call, errors)
   } else {
-    input <- formula_input(formula, data, extras, action)
+    input <- formula_errors_input(errors, formula, data, extras, action)
     fit_one(input, call, model || identical(method, "model.frame"))
   }
   if (missing(x) && missing(y) && missing(qr) && missing(method)) {
@@ -138,7 +142,14 @@ slrmle.formula <- function(
 
 #' @rdname slrmle
 #' @export
-slrmle.default <- function(x, y, weights = NULL, model = TRUE, ...) {
+slrmle.default <- function(
+  x,
+  y,
+  weights = NULL,
+  model = TRUE,
+  errors = errors_normal(),
+  ...
+) {
   if (...length() > 0L || missing(x) || missing(y)) {
     check_no_dots(...)
     abort(
@@ -166,5 +177,11 @@ slrmle.default <- function(x, y, weights = NULL, model = TRUE, ...) {
     call$model <- FALSE
   }
   is_mutable <- cpp_refers_to_data_table(call, parent.frame())
-  fit_one(vector_input(x, y, list(weights = weights), is_mutable), call, model)
+  make <- function(extras) {
+    vector_input(x, y, c(list(weights = weights), extras), is_mutable)
+  }
+  if (!missing(errors)) {
+    call$errors <- substitute(errors)
+  }
+  fit_one(vector_errors_input(if (!missing(errors)) errors, make), call, model)
 }

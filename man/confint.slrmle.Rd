@@ -10,8 +10,8 @@
 \item{object}{An \code{"slrmle"} fit.}
 
 \item{parm}{A character or numeric vector: coefficients by name or position,
-and \code{"sigma2"} for the error variance. The default is the coefficients,
-and for \code{"profile"} the variance too.}
+and the names in \code{fit$parameters}, such as \code{"sigma2"}. The default is the
+coefficients, and for \code{"profile"} every parameter.}
 
 \item{level}{A number between 0 and 1: the coverage.}
 
@@ -27,6 +27,13 @@ The default intervals are exact at any number of rows: from Student's t for
 the coefficients, as for \code{\link[=lm]{lm()}}, and from chi-square for \code{"sigma2"}.
 \code{method = "profile"} inverts the likelihood ratio against its chi-square
 limit. Those intervals are asymptotic, and too narrow in small samples.
+}
+\details{
+Under another \link[=errors_normal]{error model} no interval is exact, and
+\code{"exact"} selects those adjusted for small samples: t for the coefficients,
+and the restricted likelihood for the other parameters. A limit that the
+likelihood never reaches is the end of the parameter's range, and one whose
+search meets no maximum is \code{NA}.
 }
 \examples{
 fit <- slrmle(dist ~ speed, cars)

@@ -34,6 +34,11 @@
 \details{
 The three largest residuals are labelled with their rows' names.
 
+Under another \link[=errors_normal]{error model}, known errors show as bars of one
+standard deviation, and a censored row as a triangle that points beyond its
+limit. The diagnostics are of \code{\link[=rstandard]{rstandard()}}, so they show what that model
+has not explained.
+
 Above 5,000 rows the points become a shaded grid, darker where there are
 more, in which a lone outlier still shows. The prediction band of a weighted
 fit is for an observation of average weight. Where x is far from zero, the

@@ -70,6 +70,10 @@ Every column that the predictor reads must be in \code{newdata}, and of the kind
 that it was in the fit: a Date fit refuses POSIXct. Time differences and
 units are converted. A term that depends on other rows, such as
 \code{I(x - mean(x))}, is an error; \code{scale(x)} and \code{poly(x, 1)} work.
+
+Under another \link[=errors_normal]{error model}, a prediction interval evaluates
+the constructor's columns in \code{newdata}, unless \code{pred.var} is given, and for
+\code{\link[=errors_ar1]{errors_ar1()}} it is a forecast. \code{scale} and \code{type = "terms"} are errors.
 }
 \examples{
 fit <- slrmle(dist ~ speed, cars)

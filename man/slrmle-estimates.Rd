@@ -57,6 +57,12 @@ Each of these returns what it returns for \code{\link[=lm]{lm()}}, and needs no 
 \code{type = "mle"} replaces the unbiased variance, RSS / (n - 2), with the
 maximum likelihood one, RSS / n.
 }
+\details{
+Under another \link[=errors_normal]{error model}, \code{type = "mle"} gives the inverse
+of the observed information, and the default is adjusted for small samples.
+\code{sigma()} is then the root of \code{sigma2}, and \code{deviance()} the chi-square of
+known errors. Each is an error for a model that has no such thing.
+}
 \examples{
 fit <- slrmle(dist ~ speed, cars)
 coef(fit)

@@ -16,6 +16,7 @@ slrmle(...)
   na.action,
   offset,
   model = TRUE,
+  errors = errors_normal(),
   ...,
   x = FALSE,
   y = FALSE,
@@ -23,7 +24,7 @@ slrmle(...)
   method = "qr"
 )
 
-\method{slrmle}{default}(x, y, weights = NULL, model = TRUE, ...)
+\method{slrmle}{default}(x, y, weights = NULL, model = TRUE, errors = errors_normal(), ...)
 }
 \arguments{
 \item{...}{The arguments of one of the two forms. Any other is an error.}
@@ -46,6 +47,9 @@ half as long as the data.}
 \code{data}.}
 
 \item{model}{\code{TRUE} or \code{FALSE}: whether the fit keeps its rows.}
+
+\item{errors}{An error model, such as \code{\link[=errors_ar1]{errors_ar1()}} or \code{\link[=errors_t]{errors_t()}}: see
+\code{\link[=errors_normal]{errors_normal()}}. The rest of this page describes the default.}
 
 \item{x, y}{Numeric vectors of one length, or any other column that a formula
 accepts. The coefficients are named \code{"(Intercept)"} and \code{"x"}. With a

@@ -4,7 +4,16 @@
 \alias{slrmle_by}
 \title{Fit one line for each group}
 \usage{
-slrmle_by(formula, data, by = NULL, weights, subset, model = TRUE, offset)
+slrmle_by(
+  formula,
+  data,
+  by = NULL,
+  weights,
+  subset,
+  model = TRUE,
+  offset,
+  errors = errors_normal()
+)
 }
 \arguments{
 \item{formula}{A formula, as for \code{\link[=slrmle]{slrmle()}}. A \code{.} stands for the columns
@@ -27,6 +36,8 @@ inside \code{which()}, is judged within each group.}
 
 \item{offset}{A numeric vector: a known part of the mean, evaluated in
 \code{data}.}
+
+\item{errors}{An error model: see \code{\link[=errors_normal]{errors_normal()}}.}
 }
 \value{
 An \link{slrmle_many} with one fit for each key that occurs, sorted by

@@ -51,6 +51,14 @@ are then estimates too, and the coverage is approximate.
 line reaches \code{y = 0} is minus the concentration in the sample.
 }
 
+\section{Error models}{
+
+Under another \link[=errors_normal]{error model} the region uses the fitted
+variance at each x, and its coverage is approximate. With known errors,
+\code{weights} is \code{1 / sd^2} of each reading, and is needed unless the fit had one
+SD for all rows. With errors in x, the result is the true x.
+}
+
 \examples{
 fit <- slrmle(optden ~ carb, Formaldehyde)
 slrmle_calibrate(fit, y = c(well = 0.3, river = 0.6, drain = 0.9))

@@ -4,7 +4,15 @@
 \alias{slrmle_cols}
 \title{Fit one line for each column}
 \usage{
-slrmle_cols(x, y, weights = NULL, intercept = TRUE, along = 1, model = FALSE)
+slrmle_cols(
+  x,
+  y,
+  weights = NULL,
+  intercept = TRUE,
+  along = 1,
+  model = FALSE,
+  errors = errors_normal()
+)
 }
 \arguments{
 \item{x, y}{A numeric vector; or a matrix, data frame or array of numbers, or
@@ -23,6 +31,10 @@ Use 2 for a matrix with a series in each row. A data frame is then copied.}
 
 \item{model}{\code{TRUE} or \code{FALSE}: whether to keep a copy of the data, for
 \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
+
+\item{errors}{An error model: see \code{\link[=errors_normal]{errors_normal()}}. Each of its columns is
+one value, one vector for all fits, or has the shape of the fits' own
+values. A model that iterates reads a sparse matrix as a dense one.}
 }
 \value{
 An \link{slrmle_many}. A matrix gives it the key \code{column}, or with

@@ -6,37 +6,46 @@
 \alias{slrmle_information}
 \title{The log-likelihood, its score and its information}
 \usage{
-slrmle_loglik(fit, intercept = NULL, slope = NULL, sigma2 = NULL)
+slrmle_loglik(fit, intercept = NULL, slope = NULL, sigma2 = NULL, ...)
 
-slrmle_score(fit, intercept = NULL, slope = NULL, sigma2 = NULL)
+slrmle_score(fit, intercept = NULL, slope = NULL, sigma2 = NULL, ...)
 
-slrmle_information(fit, intercept = NULL, slope = NULL, sigma2 = NULL)
+slrmle_information(fit, intercept = NULL, slope = NULL, sigma2 = NULL, ...)
 }
 \arguments{
 \item{fit}{An \code{"slrmle"} fit.}
 
 \item{intercept, slope, sigma2}{Numbers, or \code{NULL} to maximise over that one.
-\code{slrmle_loglik()} takes vectors of one length, or of length 1. Where
-\code{sigma2} is not positive the log-likelihood is \code{-Inf}, so that \code{\link[=optim]{optim()}}
-can use it, and its derivatives are an error.}
+\code{slrmle_loglik()} takes vectors of one length, or of length 1. Outside the
+parameter space, as where \code{sigma2} is negative, the log-likelihood is
+\code{-Inf}, so that \code{\link[=optim]{optim()}} can use it, and its derivatives are an error.}
+
+\item{...}{Numbers for the error model's other parameters, by their names in
+\code{fit$parameters}, such as \code{rho = 0.5}.}
 }
 \value{
-\code{slrmle_loglik()}: a numeric vector. \code{slrmle_score()}: the three
-first derivatives. \code{slrmle_information()}: the observed information, which
-is minus the 3 x 3 matrix of second derivatives. A model without an
-intercept or a slope has no entry for it.
+\code{slrmle_loglik()}: a numeric vector. \code{slrmle_score()}: the first
+derivative in each estimated parameter. \code{slrmle_information()}: the
+observed information, which is minus the matrix of second derivatives.
 }
 \description{
-Evaluates the likelihood of a fit's data at any parameters, without touching
-the rows. A parameter that is left out is maximised over, given the others,
-so \code{slrmle_loglik(fit, slope = b)} is the profile log-likelihood of the
-slope.
+Evaluates the likelihood of a fit's data at any parameters. A parameter that
+is left out is maximised over, given the others, so
+\code{slrmle_loglik(fit, slope = b)} is the profile log-likelihood of the slope.
+}
+\details{
+With the default errors, \code{\link[=errors_known]{errors_known()}} without scatter and
+\code{\link[=errors_deming]{errors_deming()}}, this does not touch the rows. Other \link[=errors_normal]{error models} need them, and give \code{NaN} where the parameters that
+are left out have no maximum.
 }
 \examples{
 fit <- slrmle(dist ~ speed, cars)
 slrmle_loglik(fit, slope = c(3, 4, 5))
 slrmle_score(fit, intercept = -10, slope = 3, sigma2 = 200)
 solve(slrmle_information(fit))
+
+growing <- update(fit, errors = errors_proportional())
+slrmle_loglik(growing, cv = c(0, 0.5, 1))
 }
 \seealso{
 \code{\link[=slrmle_test]{slrmle_test()}}, \code{\link[=confint.slrmle]{confint.slrmle()}}

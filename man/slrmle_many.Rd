@@ -60,6 +60,15 @@ A fit that cannot be made is a row of \code{NA}, and disturbs no other. Its
 \code{"too few rows"} (for \code{min_obs}), \code{"infinite value"} or \code{"out of range"}.
 Otherwise it is \code{"ok"}. An exact fit is \code{"ok"}, with a variance of 0.
 }
+\section{Error models}{
+
+Under another \link[=errors_normal]{error model}, the table has that model's
+parameters in place of \code{sigma2}. In place of \code{r_squared} it has \code{slope_df},
+the degrees of freedom of the slope's test, and any further results of
+\code{summary()}. \code{status} may also be \code{"exact line"}, \code{"no maximum"}, \code{"unusable errors"}, \code{"tied times"} or \code{"all censored"}. Prediction intervals and
+intervals for the model's parameters are for one fit at a time.
+}
+
 \examples{
 fits <- slrmle_by(mpg ~ wt, mtcars, by = c("cyl", "am"))
 as.data.frame(fits)

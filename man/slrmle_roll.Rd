@@ -13,7 +13,8 @@ slrmle_roll(
   weights = NULL,
   by = NULL,
   halflife = NULL,
-  intercept = TRUE
+  intercept = TRUE,
+  errors = errors_normal()
 )
 }
 \arguments{
@@ -45,6 +46,10 @@ time as for \code{width}, where a month is 30.44 days; or \code{NULL} for no
 discounts.}
 
 \item{intercept}{\code{TRUE}, or \code{FALSE} for lines through the origin.}
+
+\item{errors}{\code{\link[=errors_normal]{errors_normal()}}, or without \code{halflife}, \code{\link[=errors_known]{errors_known()}} with
+no scatter or \code{\link[=errors_deming]{errors_deming()}}. The other models need more than a window
+keeps.}
 }
 \value{
 An \link{slrmle_many} with one fit for each row, in the order of the rows,

@@ -21,6 +21,12 @@ Tests a value of the intercept, of the slope, or of both together. The
 likelihood ratio is an increasing function of an F statistic, so the p-value
 is exact at any number of rows.
 }
+\details{
+Under another \link[=errors_normal]{error model} the likelihood ratio is still
+given, but its chi-square limit rejects too often in small samples. The
+p-value is that of Wald's F with the fit's default covariance, so it agrees
+with \code{\link[=confint]{confint()}} and \code{summary()}.
+}
 \examples{
 fit <- slrmle(dist ~ speed, cars)
 slrmle_test(fit, slope = 3)

@@ -41,6 +41,12 @@ Gives the fields of \code{\link[=summary.lm]{summary.lm()}}, and \code{sigma2}, 
 variance. It takes the same time at any number of rows: \verb{$residuals},
 \verb{$weights}, \verb{$na.action} and \verb{$terms} are computed when read or printed.
 }
+\details{
+Under another \link[=errors_normal]{error model} the fields are \code{call},
+\code{coefficients}, \code{df} (one for each coefficient), \code{parameters} and \code{loglik}.
+Known errors add \code{chi_square}, \code{reduced_chi_square} and \code{chi_square_p_value},
+and censoring \code{n_below} and \code{n_above}. To read any other is an error.
+}
 \examples{
 result <- summary(slrmle(dist ~ speed, cars))
 result

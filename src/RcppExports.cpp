@@ -113,6 +113,47 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// cpp_fit_errors
+SEXP cpp_fit_errors(SEXP fit, SEXP columns, SEXP extras, std::size_t rows, std::size_t fits, SEXP fit_of_row);
+RcppExport SEXP _slrmle_cpp_fit_errors(SEXP fitSEXP, SEXP columnsSEXP, SEXP extrasSEXP, SEXP rowsSEXP, SEXP fitsSEXP, SEXP fit_of_rowSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type extras(extrasSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type fits(fitsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fit_of_row(fit_of_rowSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_errors(fit, columns, extras, rows, fits, fit_of_row));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_summaries
+SEXP cpp_fit_summaries(SEXP fit, SEXP summary);
+RcppExport SEXP _slrmle_cpp_fit_summaries(SEXP fitSEXP, SEXP summarySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_summaries(fit, summary));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_evaluate_errors
+SEXP cpp_evaluate_errors(SEXP fit, SEXP columns, SEXP extras, std::size_t rows, SEXP points, bool restricted);
+RcppExport SEXP _slrmle_cpp_evaluate_errors(SEXP fitSEXP, SEXP columnsSEXP, SEXP extrasSEXP, SEXP rowsSEXP, SEXP pointsSEXP, SEXP restrictedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type extras(extrasSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< bool >::type restricted(restrictedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_evaluate_errors(fit, columns, extras, rows, points, restricted));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_statistics
 SEXP cpp_statistics(SEXP fit, SEXP names, bool only_ok, bool as_matrix);
 RcppExport SEXP _slrmle_cpp_statistics(SEXP fitSEXP, SEXP namesSEXP, SEXP only_okSEXP, SEXP as_matrixSEXP) {
@@ -432,6 +473,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_slrmle_cpp_summarise_sums", (DL_FUNC) &_slrmle_cpp_summarise_sums, 3},
     {"_slrmle_cpp_place_summaries", (DL_FUNC) &_slrmle_cpp_place_summaries, 2},
     {"_slrmle_cpp_let_go", (DL_FUNC) &_slrmle_cpp_let_go, 1},
+    {"_slrmle_cpp_fit_errors", (DL_FUNC) &_slrmle_cpp_fit_errors, 6},
+    {"_slrmle_cpp_fit_summaries", (DL_FUNC) &_slrmle_cpp_fit_summaries, 2},
+    {"_slrmle_cpp_evaluate_errors", (DL_FUNC) &_slrmle_cpp_evaluate_errors, 6},
     {"_slrmle_cpp_statistics", (DL_FUNC) &_slrmle_cpp_statistics, 4},
     {"_slrmle_cpp_coefficients", (DL_FUNC) &_slrmle_cpp_coefficients, 1},
     {"_slrmle_cpp_status_names", (DL_FUNC) &_slrmle_cpp_status_names, 0},

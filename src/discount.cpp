@@ -39,9 +39,9 @@ void allow_for_discounts(const Discounts& discounts, Estimate& e) {
 
   const bool has_variance =
       e.df > 0 && trace > kLeastResidualShare * discounts.sum;
-  e.df = has_variance
-             ? std::min(std::max(trace * trace / square_trace, 1.0), e.df)
-             : 0;
+  e.df = e.level_df =
+      has_variance ? std::min(std::max(trace * trace / square_trace, 1.0), e.df)
+                   : 0;
   e.sigma2 = e.rss / discounts.sum;
   e.variance = has_variance ? e.rss / trace : kNaN;
   if (!(second_squares > 0)) {

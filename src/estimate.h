@@ -27,7 +27,12 @@ enum class Status {
   constant_x,
   infinite_value,
   out_of_range,
-  too_few_rows
+  too_few_rows,
+  exact_line,
+  no_maximum,
+  unusable_errors,
+  tied_times,
+  all_censored
 };
 
 // Null past the last status.
@@ -47,6 +52,16 @@ inline const char* name_of(Status status) {
       return "out of range";
     case Status::too_few_rows:
       return "too few rows";
+    case Status::exact_line:
+      return "exact line";
+    case Status::no_maximum:
+      return "no maximum";
+    case Status::unusable_errors:
+      return "unusable errors";
+    case Status::tied_times:
+      return "tied times";
+    case Status::all_censored:
+      return "all censored";
   }
   return nullptr;
 }
@@ -59,7 +74,8 @@ struct Estimate {
   bool has_intercept;
   bool has_slope;  // False too where x does not determine the slope.
   double n;
-  double df;  // Of the t distribution for intervals and tests.
+  double df;  // Of the t distribution for the slope's intervals and tests.
+  double level_df;  // Likewise for the level.
   Split x_centre;
   Split y_centre;
   double slope;
@@ -97,6 +113,18 @@ struct Estimate {
   }
   double leverage(double dx) const { return leverage(dx, dx); }
 
+  // For mean(dx). Both parts of its variance are estimated from the same
+  // residuals, so their relative errors add, in proportion to their shares.
+  double df_at(double dx) const {
+    if (df == level_df) {
+      return df;
+    }
+    const double share = leverage(0) / leverage(dx);
+    const double spread =
+        share / std::sqrt(level_df) + (1 - share) / std::sqrt(df);
+    return 1 / (spread * spread);
+  }
+
   double zero() const { return has_slope ? -x_centre.origin : 0; }
   double intercept() const { return mean(zero()); }
   double intercept_se() const { return sigma() * std::sqrt(leverage(zero())); }
@@ -105,7 +133,7 @@ struct Estimate {
 };
 
 // The doubles of a fit whose estimates do not follow from its summary.
-using StoredEstimate = std::array<double, 17>;
+using StoredEstimate = std::array<double, 18>;
 
 inline StoredEstimate stored(const Estimate& e) {
   return {static_cast<double>(e.status),
@@ -113,6 +141,7 @@ inline StoredEstimate stored(const Estimate& e) {
           e.has_slope ? 1.0 : 0.0,
           e.n,
           e.df,
+          e.level_df,
           e.x_centre.origin,
           e.x_centre.remainder,
           e.y_centre.origin,
@@ -133,16 +162,17 @@ inline Estimate restored(const StoredEstimate& v) {
           v[2] != 0,
           v[3],
           v[4],
-          {v[5], v[6]},
-          {v[7], v[8]},
-          v[9],
+          v[5],
+          {v[6], v[7]},
+          {v[8], v[9]},
           v[10],
           v[11],
           v[12],
           v[13],
           v[14],
           v[15],
-          v[16]};
+          v[16],
+          v[17]};
 }
 
 }  // namespace slrmle

@@ -1,40 +1,25 @@
 #include "kernel.h"
 
-#include <cstdint>
 #include <cstring>
 
+#include "log-sum.h"
 #include "simd.h"
 
 namespace slrmle {
 namespace {
 
-constexpr int kMantissaWidth = 52;
-constexpr double kExponentBias = 1023;
-constexpr std::uint64_t kMantissaMask = (1ULL << kMantissaWidth) - 1;
-constexpr std::uint64_t kBitsOfOne = 1023ULL << kMantissaWidth;
-
-// The sum of log weights is taken as a product of mantissas and a sum of
-// exponents: one logarithm a block instead of one a row.
 template <typename Lanes>
 struct Sums {
   using Real = typename Lanes::Real;
-  using Bits = typename Lanes::Bits;
 
   Real dx{}, r{}, dx_dx{}, dx_r{}, r_r{}, weight{};
   Real x_min = Real{} + kInfinity;
   Real x_max = Real{} - kInfinity;
   Real weight_min = Real{} + kInfinity;
-  Real mantissas = Real{} + 1.0;
-  Bits exponents{};
+  LogSum<Lanes> logs;
 
   SLRMLE_INLINE void add_weight(const Real& w) {
-    Bits bits;
-    std::memcpy(&bits, &w, sizeof bits);
-    exponents += bits >> kMantissaWidth;
-    bits = (bits & kMantissaMask) | kBitsOfOne;
-    Real mantissa;
-    std::memcpy(&mantissa, &bits, sizeof mantissa);
-    mantissas *= mantissa;
+    logs.add(w);
     weight += w;
     weight_min = weight_min < w ? weight_min : w;
   }
@@ -76,16 +61,13 @@ struct Sums {
     x_min = std::min<double>(x_min, +wide.x_min[lane]);
     x_max = std::max<double>(x_max, +wide.x_max[lane]);
     weight_min = std::min<double>(weight_min, +wide.weight_min[lane]);
-    mantissas *= wide.mantissas[lane];
-    exponents += wide.exponents[lane];
+    logs.add_lane(wide.logs, lane);
   }
 };
 
 double sum_of_logs(const Span& span, const Sums<OneLane>& sums) {
-  if (sums.weight_min >= kTrace && sums.mantissas < kInfinity) {
-    const double exponent = static_cast<double>(sums.exponents) -
-                            kExponentBias * static_cast<double>(span.count);
-    return std::log(sums.mantissas) + exponent * std::log(2.0);
+  if (sums.weight_min >= kTrace && sums.logs.mantissas < kInfinity) {
+    return sums.logs.total(span.count);
   }
   // Subnormal weights have no leading one to split off.
   double sum = 0;

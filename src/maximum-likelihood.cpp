@@ -133,17 +133,6 @@ inline void fit_line(const Summary& s, const Shape& shape, Estimate& e) {
   }
 }
 
-// How far the centre of the data lies above a line. Near 1e18 the rounding of
-// any one step would exceed the answer.
-double height_above(const Estimate& e, double intercept, double slope) {
-  const double product = slope * e.x_centre.origin;
-  const double product_error = std::fma(slope, e.x_centre.origin, -product);
-  const Split rest = exact_sum(e.y_centre.origin, -product);
-  return (rest.origin - intercept) +
-         ((rest.remainder - product_error) +
-          (e.y_centre.remainder - slope * e.x_centre.remainder));
-}
-
 }  // namespace
 
 Estimate maximise_likelihood(const Summary& summary, const Shape& shape,
@@ -159,7 +148,7 @@ Estimate maximise_likelihood(const Summary& summary, const Shape& shape,
   e.sxx = e.slope = 0;
   e.x_reach = kInfinity;
   fit_line(summary, shape, e);
-  e.df = std::max(e.n - e.rank(), 0.0);
+  e.df = e.level_df = std::max(e.n - e.rank(), 0.0);
   e.sigma2 = e.rss / e.n;
   e.variance = e.rss / e.df;
   e.loglik = with_loglik ? log_density(e.n, summary.log_weight, e.rss, e.sigma2)
@@ -177,10 +166,10 @@ arma::mat22 covariance(const Estimate& estimate, double sigma) {
   return root * root.t();
 }
 
-Likelihood::Likelihood(const Summary& summary, const Shape& shape,
+Likelihood::Likelihood(const Estimate& best, double log_weight,
                        const Held& held)
-    : best_(maximise_likelihood(summary, shape, /*with_loglik=*/false)),
-      log_weight_(summary.log_weight),
+    : best_(best),
+      log_weight_(log_weight),
       departure_(departure_from(held)),
       sigma2_(std::isnan(held.sigma2) ? squares() / best_.n : held.sigma2),
       is_outside_(held.sigma2 <= 0) {}
@@ -193,8 +182,9 @@ arma::vec2 Likelihood::departure_from(const Held& held) const {
     return pair(holds_level ? difference(best_.y_centre, {held.level, 0}) : 0,
                 turn);
   }
-  const double gap = height_above(best_, held.intercept,
-                                  holds_slope ? held.slope : best_.slope);
+  const double gap =
+      height_above(best_.x_centre, best_.y_centre, held.intercept,
+                   holds_slope ? held.slope : best_.slope);
   // A free slope shares the gap with the level, each by the other's precision.
   const arma::vec2 constraint = pair(1, -best_.x_centre.origin);
   const arma::vec2 shares = pair(best_.sxx, best_.weight) % constraint;

@@ -36,9 +36,10 @@ struct Held {
 // intercept, the slope and sigma2.
 class Likelihood {
  public:
-  Likelihood(const Summary& summary, const Shape& shape, const Held& held);
+  Likelihood(const Estimate& best, double log_weight, const Held& held);
 
-  // Q less its minimum. No term is negative, so nothing cancels.
+  // Q less its minimum. No term is negative, so nothing cancels. For any
+  // model's estimate, this over its `variance` is Wald's statistic.
   double excess() const;
 
   double log_likelihood() const;

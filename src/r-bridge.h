@@ -92,6 +92,11 @@ struct Batch {
   }
 };
 
+// The estimate from a summary under the fit's error model. Empty for the
+// default.
+using Estimator = std::function<Estimate(const Summary&)>;
+Estimator estimator_of(SEXP fit);
+
 // The estimates of one fit or of many: those that it stores, or else those that
 // its summaries imply. Workers may read them.
 class Estimates {
@@ -124,6 +129,7 @@ class Estimates {
   const Summary* summaries_ = nullptr;
   const Discounts* discounts_ = nullptr;
   const StoredEstimate* stored_ = nullptr;
+  Estimator estimator_;
   Shape shape_;
   bool with_loglik_;
   bool are_plain_;

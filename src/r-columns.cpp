@@ -38,6 +38,8 @@ SparseMatrix as_sparse(SEXP matrix) {
   Rcpp::stop("The sparse matrix is damaged: validObject() says how.");
 }
 
+}  // namespace
+
 Side as_side(SEXP values, std::size_t count, std::size_t fits,
              std::size_t stride) {
   Side side;
@@ -75,8 +77,6 @@ Side as_side(SEXP values, std::size_t count, std::size_t fits,
   }
   return side;
 }
-
-}  // namespace
 
 Sides as_sides(SEXP columns, std::size_t count, std::size_t fits,
                std::size_t stride) {

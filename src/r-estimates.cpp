@@ -45,15 +45,22 @@ Estimates::Estimates(SEXP fit, bool with_loglik)
     size_ = summaries.size();
     summaries_ = summaries.data();
     discounts_ = one_each<Discounts>(fit, "discounts", size_);
-    stored_ = one_each<StoredEstimate>(fit, "estimates", size_);
+    stored_ =
+        one_each<StoredEstimate>(field(fit, "solution"), "estimates", size_);
   }
-  are_plain_ = shape_.intercept && shape_.slope && stored_ == nullptr &&
-               field(field(fit, "design"), "errors") == R_NilValue;
+  if (field(fit, "solution") == R_NilValue) {
+    estimator_ = estimator_of(fit);
+  }
+  are_plain_ =
+      shape_.intercept && shape_.slope && stored_ == nullptr && !estimator_;
 }
 
 Estimate Estimates::of(const Batch& batch, std::size_t i) const {
   if (stored_ != nullptr) {
     return restored(stored_[batch.number(i)]);
+  }
+  if (estimator_) {
+    return estimator_(batch.summaries[i]);
   }
   Estimate e = maximise_likelihood(batch.summaries[i], shape_, with_loglik_);
   if (batch.discounts != nullptr) {
@@ -124,12 +131,14 @@ using E = const Estimate&;
 
 // The first kDescriptive describe the rows, and hold without a fit.
 constexpr std::size_t kDescriptive = 2;
-const std::array<Statistic, 19> kStatistics{{
+const std::array<Statistic, 21> kStatistics{{
     {"status", [](E e) { return static_cast<double>(e.status); }},
     {"n", [](E e) { return e.n; }},
     {"weight", [](E e) { return e.weight; }},
     {"rank", [](E e) { return e.rank(); }},
     {"df", [](E e) { return e.df; }},
+    {"level_df", [](E e) { return e.level_df; }},
+    {"intercept_df", [](E e) { return e.df_at(e.zero()); }},
     {"x_centre", [](E e) { return e.x_centre.origin; }},
     {"y_centre", [](E e) { return e.y_centre.origin; }},
     {"sxx", [](E e) { return e.sxx; }},
@@ -275,6 +284,7 @@ std::vector<std::string> cpp_status_names() {
 SEXP cpp_summary_field(SEXP summary, const std::string& name) {
   using slrmle::Summary;
   const double Summary::*member = name == "n"            ? &Summary::n
+                                  : name == "weight"     ? &Summary::weight
                                   : name == "log_weight" ? &Summary::log_weight
                                   : name == "x_min"      ? &Summary::x_min
                                   : name == "x_max"      ? &Summary::x_max

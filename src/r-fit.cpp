@@ -126,7 +126,11 @@ Estimate publish(SEXP fit) {
   set_field(fit, "coefficients", coefficients_of(e, shape, names));
   set_field(fit, "sigma2", Rf_ScalarReal(nan_to_na(e.sigma2)));
   set_field(fit, "rank", as_count(e.rank()));
-  set_field(fit, "df.residual", as_count(std::max(e.n - e.rank(), 0.0)));
+  // Other packages test on this, so an error model's own comes first.
+  const double df =
+      e.df > 0 && e.df < kInfinity ? e.df : std::max(e.n - e.rank(), 0.0);
+  set_field(fit, "df.residual",
+            df == std::floor(df) ? as_count(df) : Rf_ScalarReal(df));
   return e;
 }
 

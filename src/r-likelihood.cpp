@@ -13,8 +13,8 @@ namespace {
 class Points {
  public:
   Points(SEXP fit, SEXP held)
-      : summary_(only_summary(field(fit, "summary"))),
-        shape_(shape_of(fit)),
+      : log_weight_(only_summary(field(fit, "summary")).log_weight),
+        best_(Estimates(fit)[0]),
         intercept_(field(held, "intercept")),
         level_(field(held, "level")),
         slope_(field(held, "slope")),
@@ -27,12 +27,12 @@ class Points {
 
   Likelihood operator[](std::size_t i) const {
     return {
-        summary_, shape_, {intercept_[i], level_[i], slope_[i], sigma2_[i]}};
+        best_, log_weight_, {intercept_[i], level_[i], slope_[i], sigma2_[i]}};
   }
 
  private:
-  Summary summary_;
-  Shape shape_;
+  double log_weight_;
+  Estimate best_;
   Recycled intercept_;
   Recycled level_;
   Recycled slope_;

@@ -144,6 +144,11 @@ SEXP cpp_row_values(SEXP fit, SEXP columns, SEXP fit_of_row,
       return e.lever(dx);
     });
   }
+  if (what == "df") {
+    return map_rows(rows, fits, [](const Estimate& e, double dx, const Split&) {
+      return e.df_at(dx);
+    });
+  }
   if (what == "centred") {
     return map_rows(rows, fits, [](const Estimate&, double dx, const Split&) {
       return dx;

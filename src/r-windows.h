@@ -10,6 +10,9 @@
 
 namespace slrmle {
 
+Side as_side(SEXP values, std::size_t count, std::size_t fits,
+             std::size_t stride);
+
 // From list(x, y, weights), each a vector for all fits, an array whose step
 // between observations is `stride`, a list of columns or a dgCMatrix.
 Sides as_sides(SEXP columns, std::size_t count, std::size_t fits,

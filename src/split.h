@@ -3,6 +3,8 @@
 #ifndef SLRMLE_SPLIT_H
 #define SLRMLE_SPLIT_H
 
+#include <cmath>
+
 #include "simd.h"
 
 namespace slrmle {
@@ -44,6 +46,22 @@ SLRMLE_INLINE SplitOf<Real> apart(const SplitOf<Real>& a,
 inline double difference(const Split& a, const Split& b) {
   const Split gap = apart(a, b);
   return gap.origin + gap.remainder;
+}
+
+// As moved(), for a step of any size.
+inline Split shifted(const Split& from, double step) {
+  return moved(exact_sum(from.origin, step), from.remainder);
+}
+
+// How far (x, y) lies above a line. Near 1e18 the rounding of any one step
+// would exceed the answer.
+inline double height_above(const Split& x, const Split& y, double intercept,
+                           double slope) {
+  const double product = slope * x.origin;
+  const double product_error = std::fma(slope, x.origin, -product);
+  const Split rest = exact_sum(y.origin, -product);
+  return (rest.origin - intercept) + ((rest.remainder - product_error) +
+                                      (y.remainder - slope * x.remainder));
 }
 
 }  // namespace slrmle

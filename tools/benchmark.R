@@ -6,6 +6,8 @@ sections <- c(
   "one-line",
   "methods",
   "many-lines",
+  "error-models",
+  "coverage",
   "engines",
   "accuracy",
   "scaling"

@@ -16,7 +16,7 @@ conda_packages="r-base=4.5 r-rcpp r-rcpparmadillo r-testthat r-gmp r-bit64
   r-survival r-metafor r-mass r-matrix r-purrr r-codetools air=0.8 libpq
   r-later r-dtplyr r-httr r-openssl r-uuid r-xml2 pyspark=4"
 # conda-forge's sparklyr and pool are too old for its dbplyr.
-cran_packages="RPostgres roll sparklyr duckplyr pool"
+cran_packages="IsoplotR RPostgres roll sparklyr duckplyr pool"
 # For tools/sweep.R alone.
 conda_packages+=" r-effectsize r-report r-see r-patchwork r-marginaleffects
   r-ggeffects r-effects r-jtools r-multcomp r-survey r-texreg r-ggpmisc

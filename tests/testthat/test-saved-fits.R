@@ -47,6 +47,26 @@ for (file in list.files(test_path("fixtures"), "^format-", full.names = TRUE)) {
   })
 }
 
+test_that("saved fits under error models open whole", {
+  saved <- readRDS(test_path("fixtures", "format-2.rds"))
+  new <- data.frame(x = 6, time = new_year + 6, w = 2)
+  found <- function(fit) {
+    list(
+      fit$parameters,
+      confint(fit),
+      vcov(fit, type = "mle"),
+      logLik(fit),
+      predict(fit, new, interval = "prediction")
+    )
+  }
+  rows <- transform(five, time = new_year + x)
+  fresh <- function(errors) found(slrmle(y ~ x, rows, errors = errors))
+  expect_equal(found(saved$serial), fresh(errors_ar1(time)), tolerance = 1e-6)
+  expect_equal(found(saved$known), fresh(errors_known(1)))
+  expect_equal(found(saved$heavy_groups[["a"]]), fresh(errors_t()))
+  expect_equal(slrmle_loglik(saved$serial), c(logLik(saved$serial)))
+})
+
 test_that("integer64 keys are read where bit64 is not loaded", {
   skip_if_not_installed("bit64")
   skip_if_not_installed("callr")
