@@ -46,19 +46,18 @@ struct AddRows {
                                 Summary* out,
                                 std::vector<std::uint32_t>& large) {
     if (block.span.weight != nullptr || block.has_remainders()) {
-      add<Lanes>([block](std::size_t i) { return block.row(i); }, block.span,
-                 own, out, large);
+      add<Lanes>([block](std::size_t i) { return block.row(i); }, own, out, large);
     } else {
-      add<Lanes>(PlainRows{block.span.x, block.span.y}, block.span, own, out,
+      add<Lanes>(PlainRows{block.span.x, block.span.y}, own, out,
                  large);
     }
   }
 
   template <typename Lanes, typename RowAt>
-  static SLRMLE_INLINE void add(const RowAt row_at, const Span span,
-                                const Selection& own, Summary* out,
+  static SLRMLE_INLINE void add(const RowAt row_at, const Selection& own, Summary* out,
                                 std::vector<std::uint32_t>& large) {
-    constexpr std::size_t kAhead = 32;
+    // Much further ahead, the processor runs out of room and drops prefetches.
+    constexpr std::size_t kAhead = 28;
     const std::size_t count = own.count;
     std::array<Summary*, kBlockRows + kAhead + Lanes::kWidth> group_of;
     for (std::size_t k = 0; k < count; ++k) {
@@ -71,8 +70,6 @@ struct AddRows {
     }
     typename Lanes::Real largest{};
     for (std::size_t k = 0; k < count;) {
-      prefetch_next_block(span.x + own.row[k]);
-      prefetch_next_block(span.y + own.row[k]);
       PerLane<Lanes, std::size_t> rows;
       PerLane<Lanes, Summary*> groups;
       unsigned clashes = 0;

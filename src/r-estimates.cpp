@@ -204,6 +204,8 @@ void fill_coefficients(const Estimates& estimates, const Batch batch,
     if (are_plain && is_plain_line(summary)) {
       intercepts[fit] = plain_intercept(summary);
       slopes[fit] = summary.slope;
+    } else if (are_plain && summary.weight == 0) {
+      intercepts[fit] = slopes[fit] = NA_REAL;
     } else {
       const Estimate e = estimates.of(batch, i);
       const bool is_ok = e.status == Status::ok;

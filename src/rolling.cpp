@@ -15,26 +15,31 @@ namespace {
 
 constexpr std::size_t kTilesPerTask = kTaskRows / kTileWindows;
 
-// The longest stretch from window `begin`. A calendar's windows need not begin
-// in order: a month before 29 March at 01:00 precedes that of the 28th at noon.
-Stretch stretch_from(const TileBounds& bounds, std::size_t begin,
-                     std::size_t count) {
+// The longest stretch from window `begin`. A calendar's windows need not begin in order: a month before 29 March at
+// 01:00 precedes that of the 28th at noon.
+Stretch stretch_from(const Windows& windows, const TileBounds& bounds,
+                     std::size_t begin, std::size_t count) {
   const std::size_t tail = bounds.end[begin];
   std::size_t head = bounds.first[begin];
   std::size_t core = head;
+  const auto is_beyond = [&](std::size_t i) {
+    const std::size_t highest = std::max(core, bounds.first[i]);
+    return highest >= tail ||
+           highest - std::min(head, bounds.first[i]) > kTileWindows ||
+           bounds.end[i] - tail > kTileWindows;
+  };
   std::size_t end = begin + 1;
-  for (; end < count; ++end) {
-    const std::size_t lowest = std::min(head, bounds.first[end]);
-    const std::size_t highest = std::max(core, bounds.first[end]);
-    if (highest >= tail || highest - lowest > kTileWindows ||
-        bounds.end[end] - tail > kTileWindows) {
-      break;
+  if (windows.index.present()) {
+    for (; end < count && !is_beyond(end); ++end) {
+      head = std::min(head, bounds.first[end]);
+      core = std::max(core, bounds.first[end]);
     }
-    head = lowest;
-    core = highest;
+  } else {
+    const std::size_t guess = std::max(end, begin + (tail - head));
+    end = seek(end, count, std::min(guess, count), is_beyond);
+    core = bounds.first[end - 1];
   }
-  return {begin, end,
-          head,  tail - core < kLongCore ? tail : core,
+  return {begin, end,  head, tail - core < kLongCore ? tail : core,
           tail,  bounds.end[end - 1]};
 }
 
@@ -147,7 +152,7 @@ class Roller {
     std::size_t stretches = 0;
     bool has_guess = false;
     for (std::size_t begin = 0; begin < count;) {
-      const Stretch s = stretch_from(bounds_, begin, count);
+      const Stretch s = stretch_from(windows_, bounds_, begin, count);
       if (!has_guess && s.core == s.tail) {
         sums.guess_slope(tree_.of_range(cores_, s.head, s.tail).slope);
       }
@@ -180,7 +185,7 @@ class Roller {
   const Discounts* summarise(const DiscountRule<Powers>& /*rule*/,
                              std::size_t count) {
     for (std::size_t begin = 0; begin < count;) {
-      const Stretch s = stretch_from(bounds_, begin, count);
+      const Stretch s = stretch_from(windows_, bounds_, begin, count);
       merge_stretch(s, [&](std::size_t i, const Value& value) {
         const Summary& summary = value.under[0];
         summaries_[i] = summary.n < min_rows_ ? count_only(summary) : summary;

@@ -21,41 +21,6 @@ Group group_at(const Windows& windows, std::size_t position) {
           static_cast<std::size_t>(*end)};
 }
 
-// The first of [low, high) that passes, or `high`, when all after it pass too.
-// The time grows with the logarithm of its distance from `guess`.
-template <typename Passes>
-SLRMLE_INLINE std::size_t seek(std::size_t low, std::size_t high,
-                               std::size_t guess, const Passes& passes) {
-  if (guess < high && !passes(guess)) {
-    low = guess + 1;
-    for (std::size_t step = 1; step <= high - low; step *= 2) {
-      if (passes(low + step - 1)) {
-        high = low + step - 1;
-        break;
-      }
-      low += step;
-    }
-  } else {
-    high = guess;
-    for (std::size_t step = 1; step <= high - low; step *= 2) {
-      if (!passes(high - step)) {
-        low = high - step + 1;
-        break;
-      }
-      high -= step;
-    }
-  }
-  while (low < high) {
-    const std::size_t middle = low + (high - low) / 2;
-    if (passes(middle)) {
-      high = middle;
-    } else {
-      low = middle + 1;
-    }
-  }
-  return low;
-}
-
 // Calls work(time_at), where time_at(position) needs no call for a common type.
 template <typename Work>
 auto with_times(const Windows& windows, const Work& work) {
@@ -119,10 +84,18 @@ void bound_by_count(const Windows& windows, const Group group,
   const auto width = static_cast<std::size_t>(
       std::min(windows.width, static_cast<double>(windows.count)));
   const std::size_t first_end = begin + (windows.lagged ? 0 : 1);
-  for (std::size_t i = 0; i < stop - begin; ++i) {
-    const std::size_t end = first_end + i;
-    firsts[i] = std::max(end, group.begin + width) - width;
-    ends[i] = end;
+  const std::size_t count = stop - begin;
+  const std::size_t full_end = group.begin + width;
+  const std::size_t short_ones =
+      std::min(count, std::max(full_end, first_end) - first_end);
+  std::fill_n(firsts, short_ones, group.begin);
+  SLRMLE_OMP(simd)
+  for (std::size_t i = short_ones; i < count; ++i) {
+    firsts[i] = first_end + i - width;
+  }
+  SLRMLE_OMP(simd)
+  for (std::size_t i = 0; i < count; ++i) {
+    ends[i] = first_end + i;
   }
 }
 

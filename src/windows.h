@@ -48,6 +48,41 @@ struct TileBounds {
   std::array<std::size_t, kTileWindows> end;
 };
 
+// The first of [low, high) that passes, or `high`, when all after it pass too.
+// The time grows with the logarithm of its distance from `guess`.
+template <typename Passes>
+SLRMLE_INLINE std::size_t seek(std::size_t low, std::size_t high,
+                               std::size_t guess, const Passes& passes) {
+  if (guess < high && !passes(guess)) {
+    low = guess + 1;
+    for (std::size_t step = 1; step <= high - low; step *= 2) {
+      if (passes(low + step - 1)) {
+        high = low + step - 1;
+        break;
+      }
+      low += step;
+    }
+  } else {
+    high = guess;
+    for (std::size_t step = 1; step <= high - low; step *= 2) {
+      if (!passes(high - step)) {
+        low = high - step + 1;
+        break;
+      }
+      high -= step;
+    }
+  }
+  while (low < high) {
+    const std::size_t middle = low + (high - low) / 2;
+    if (passes(middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
 void find_bounds(const Windows& windows, std::size_t begin, std::size_t count,
                  TileBounds& bounds);
 
