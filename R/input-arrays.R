@@ -9,8 +9,8 @@
 # `others` are further vectors, named as arguments, that pair with the rows.
 array_input <- function(x, y, others, intercept, along = 1L) {
   check_flag(intercept, "intercept")
-  check_has_sides(x, y)
   given <- c(list(y = y, x = x), as_frame_extras(others))
+  Map(check_is_array, given, argument_names(given))
   check_same_times(Filter(is_series, given))
   layout <- layout_of(given, along)
   frame <- Map(as_side, given, argument_names(given), list(layout))
@@ -38,6 +38,23 @@ array_input <- function(x, y, others, intercept, along = 1L) {
     TRUE
   )
   c(input, list(layout = layout))
+}
+
+check_is_array <- function(values, name) {
+  is_array <- is.data.frame(values) ||
+    is_matrix_package(values) ||
+    inherits(values, "POSIXlt") ||
+    (is.atomic(values) && !is.null(values))
+  if (!is_array) {
+    abort_argument(
+      name,
+      "the data itself: a vector, matrix or data frame",
+      values
+    )
+  }
+  if (name == "index" && NCOL(values) > 1L) {
+    abort_argument(name, "one vector, which all columns share", values)
+  }
 }
 
 array_design <- function(frame, coding, intercept) {

@@ -75,7 +75,7 @@ in_index_units <- function(value, name, index) {
   if (!has_unit(index)) {
     abort(
       "argument",
-      "`{name}` is {scale_text(value)}, which needs an `index` with a unit, ",
+      "`{name}` is not a plain number, so it needs an `index` with a unit, ",
       "such as Date, POSIXct or difftime. Give one, or give `{name}` as a ",
       "number."
     )

@@ -8,7 +8,7 @@ many_title <- function(fits) {
     " of ",
     deparse1(fits$design$formula),
     if (fits$kind == "window") ", in rolling windows",
-    if (is_discounted(fits)) " with discounts",
+    if (is_discounted(fits)) " that fade",
     if (length(by)) paste(", by", paste(by, collapse = " and ")),
     if (!is.null(fits$design$errors)) {
       paste(", with", errors_label(fits$design$errors))
@@ -42,6 +42,10 @@ print.slrmle_many <- function(
   table <- table[
     !names(table) %in% c(hidden, if (all(table$status == "ok")) "status")
   ]
+  # `digits` is for the estimates, and would round a series' times to years.
+  keys <- which(seq_along(table) < match("n", names(table)))
+  keys <- keys[vapply(table[keys], is.double, NA)]
+  table[keys] <- lapply(table[keys], format)
   row.names(table) <- as.integer(at)
   cat(many_title(fits), "\n", sep = "")
   unit <- unit_of(predictor_prototype(fits$design))

@@ -146,6 +146,9 @@ str.slrmle_many <- function(object, ...) {
 }
 
 #' @export
+format.slrmle_many <- function(x, ...) many_title(open_any_many(x))
+
+#' @export
 summary.slrmle_many <- function(object, ...) summary(as.data.frame(object), ...)
 
 #' @export

@@ -20,8 +20,9 @@
 #' differ in variance. The standard errors are those of the discounted estimate
 #' when all rows share one variance, which is estimated without bias, and the
 #' degrees of freedom are Satterthwaite's. After a gap of over about 20
-#' half-lives, they are `NaN` until there are three new rows. There is no
-#' likelihood, and no single fit to take with `[[`.
+#' half-lives, they are `NaN` until there are three new rows, and after 30 the
+#' first new row stands alone. There is no likelihood, and no single fit to take
+#' with `[[`.
 #'
 #' @param x,y Numeric vectors of one length; or `ts`, zoo or xts series of the
 #'   same times. Either or both may be a matrix or data frame, whose columns

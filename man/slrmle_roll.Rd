@@ -82,8 +82,9 @@ half-life of its age. That is not the same as \code{weights}, which say that row
 differ in variance. The standard errors are those of the discounted estimate
 when all rows share one variance, which is estimated without bias, and the
 degrees of freedom are Satterthwaite's. After a gap of over about 20
-half-lives, they are \code{NaN} until there are three new rows. There is no
-likelihood, and no single fit to take with \code{[[}.
+half-lives, they are \code{NaN} until there are three new rows, and after 30 the
+first new row stands alone. There is no likelihood, and no single fit to take
+with \code{[[}.
 }
 
 \examples{

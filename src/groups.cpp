@@ -46,15 +46,16 @@ struct AddRows {
                                 Summary* out,
                                 std::vector<std::uint32_t>& large) {
     if (block.span.weight != nullptr || block.has_remainders()) {
-      add<Lanes>([block](std::size_t i) { return block.row(i); }, own, out, large);
-    } else {
-      add<Lanes>(PlainRows{block.span.x, block.span.y}, own, out,
+      add<Lanes>([block](std::size_t i) { return block.row(i); }, own, out,
                  large);
+    } else {
+      add<Lanes>(PlainRows{block.span.x, block.span.y}, own, out, large);
     }
   }
 
   template <typename Lanes, typename RowAt>
-  static SLRMLE_INLINE void add(const RowAt row_at, const Selection& own, Summary* out,
+  static SLRMLE_INLINE void add(const RowAt row_at, const Selection& own,
+                                Summary* out,
                                 std::vector<std::uint32_t>& large) {
     // Much further ahead, the processor runs out of room and drops prefetches.
     constexpr std::size_t kAhead = 28;

@@ -38,42 +38,54 @@ SparseMatrix as_sparse(SEXP matrix) {
   Rcpp::stop("The sparse matrix is damaged: validObject() says how.");
 }
 
+Side sparse_side(SEXP matrix, std::size_t count, std::size_t fits,
+                 std::size_t stride) {
+  Side side;
+  side.sparse = as_sparse(matrix);
+  const bool by_rows = stride > 1 || side.sparse.rows != count;
+  side.layout =
+      by_rows ? Side::Layout::sparse_rows : Side::Layout::sparse_columns;
+  if (side.sparse.rows != (by_rows ? fits : count) ||
+      side.sparse.columns != (by_rows ? count : fits)) {
+    stop_unequal();
+  }
+  return side;
+}
+
+Side listed_side(SEXP list, std::size_t count, std::size_t fits) {
+  Side side;
+  side.layout = Side::Layout::listed;
+  for (R_xlen_t j = 0; j < Rf_xlength(list); ++j) {
+    if (length_of(VECTOR_ELT(list, j)) != count) {
+      stop_unequal();
+    }
+    side.listed.push_back(as_column(VECTOR_ELT(list, j)));
+  }
+  if (side.listed.size() != fits) {
+    stop_unequal();
+  }
+  return side;
+}
+
 }  // namespace
 
 Side as_side(SEXP values, std::size_t count, std::size_t fits,
              std::size_t stride) {
+  if (Rf_isS4(values) != FALSE && Rf_isVector(values) == FALSE) {
+    return sparse_side(values, count, fits, stride);
+  }
+  if (TYPEOF(values) == VECSXP) {
+    return listed_side(values, count, fits);
+  }
   Side side;
-  if (Rf_isS4(values) != FALSE && !Rf_isVector(values)) {
-    side.sparse = as_sparse(values);
-    const bool by_rows = stride > 1 || side.sparse.rows != count;
-    side.layout =
-        by_rows ? Side::Layout::sparse_rows : Side::Layout::sparse_columns;
-    if (side.sparse.rows != (by_rows ? fits : count) ||
-        side.sparse.columns != (by_rows ? count : fits)) {
+  side.values = as_column(values);
+  if (values != R_NilValue && length_of(values) != count) {
+    if (length_of(values) != count * fits ||
+        (fits > 0 && (stride == 0 || fits % stride != 0))) {
       stop_unequal();
     }
-  } else if (TYPEOF(values) == VECSXP) {
-    side.layout = Side::Layout::listed;
-    for (R_xlen_t j = 0; j < Rf_xlength(values); ++j) {
-      SEXP column = VECTOR_ELT(values, j);
-      if (length_of(values) != fits || length_of(column) != count) {
-        stop_unequal();
-      }
-      side.listed.push_back(as_column(column));
-    }
-    if (side.listed.size() != fits) {
-      stop_unequal();
-    }
-  } else {
-    side.values = as_column(values);
-    if (values != R_NilValue && length_of(values) != count) {
-      if (length_of(values) != count * fits ||
-          (fits > 0 && (stride == 0 || fits % stride != 0))) {
-        stop_unequal();
-      }
-      side.layout = Side::Layout::array;
-      side.stride = stride;
-    }
+    side.layout = Side::Layout::array;
+    side.stride = stride;
   }
   return side;
 }

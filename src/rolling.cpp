@@ -15,8 +15,11 @@ namespace {
 
 constexpr std::size_t kTilesPerTask = kTaskRows / kTileWindows;
 
-// The longest stretch from window `begin`. A calendar's windows need not begin in order: a month before 29 March at
-// 01:00 precedes that of the 28th at noon.
+// Rows whose discounts add up to less than this, 30 half-lives, are dropped.
+constexpr double kForgotten = 1e-9;
+
+// The longest stretch from window `begin`. A calendar's windows need not begin
+// in order: a month before 29 March at 01:00 precedes that of the 28th at noon.
 Stretch stretch_from(const Windows& windows, const TileBounds& bounds,
                      std::size_t begin, std::size_t count) {
   const std::size_t tail = bounds.end[begin];
@@ -39,7 +42,8 @@ Stretch stretch_from(const Windows& windows, const TileBounds& bounds,
     end = seek(end, count, std::min(guess, count), is_beyond);
     core = bounds.first[end - 1];
   }
-  return {begin, end,  head, tail - core < kLongCore ? tail : core,
+  return {begin, end,
+          head,  tail - core < kLongCore ? tail : core,
           tail,  bounds.end[end - 1]};
 }
 
@@ -189,6 +193,9 @@ class Roller {
       merge_stretch(s, [&](std::size_t i, const Value& value) {
         const Summary& summary = value.under[0];
         summaries_[i] = summary.n < min_rows_ ? count_only(summary) : summary;
+        if (value.sums[0] < 1 + kForgotten && summary.n >= min_rows_) {
+          forget_older(value.newest, summaries_[i]);
+        }
         if (Powers > 1) {
           discounts_[i] = {value.sums[0], value.sums[1],
                            spread_of(value.under[Powers / 2]),
@@ -198,6 +205,16 @@ class Roller {
       begin = s.end;
     }
     return Powers > 1 ? discounts_.data() : nullptr;
+  }
+
+  // A slope that rests on such faint rows is lost in the rounding of y.
+  __attribute__((noinline)) void forget_older(std::size_t newest,
+                                              Summary& summary) {
+    const Summary row = summarise_without_log(cores_.read(newest, 1).row(0));
+    if (summary.weight < row.weight * (1 + kForgotten) &&
+        !std::isnan(summary.log_weight)) {
+      summary = row;
+    }
   }
 
   const Windows& windows_;

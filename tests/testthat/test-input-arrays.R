@@ -55,6 +55,7 @@ test_that("each other dimension is a key", {
   expect_equal(coef(slrmle_cols(five$x, t(five$y), along = 2))[[2L]], 0.8)
   expect_refusal(slrmle_cols(five$x, genes), "`along = 2` would pair them")
   expect_refusal(slrmle_cols(five$x, genes, along = 3), "from 1 to 2")
+  expect_refusal(slrmle_cols(y ~ x, five), "`x` must be the data itself")
   expect_refusal(slrmle_cols(genes, grid, along = 2), "2 x 5 x 3")
 })
 

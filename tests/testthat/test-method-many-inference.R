@@ -55,4 +55,6 @@ test_that("a slip in slrmle_by() is shown the right call", {
 test_that("printing names the unit of a date", {
   fits <- slrmle_roll(five_seconds$x, five$y, 3)
   expect_output(print(fits), "x counts in seconds")
+  quarters <- ts(five$y, start = 2020, frequency = 4)
+  expect_output(print(slrmle_roll(five$x, quarters, 3)), "2020.75")
 })

@@ -255,6 +255,7 @@ test_that("after a long gap, errors wait for three new rows", {
     y <- rnorm(26)
     table <- as.data.frame(slrmle_roll(x, y, Inf, index, halflife = 2))
     expect_true(all(is.na(table$slope_se[21:22])))
+    expect_identical(table$status[21:22], c("one row", "ok"))
     fresh <- as.data.frame(slrmle_roll(x[21:26], y[21:26], Inf, halflife = 2))
     expect_equal(table$slope_se[23:26], fresh$slope_se[3:6])
   }

@@ -12,7 +12,7 @@ costs <- sapply(c(1, 10), function(size) {
     "100 groups, 1e7 rows" = cost(function() slrmle_by(y ~ x, d, "few")),
     "1e6 groups, 1e7 rows" = cost(function() slrmle_by(y ~ x, d, "many")),
     "50,000 columns" = cost(function() slrmle_cols(wide, 1:1000)),
-    "1e6 windows" = cost(function() slrmle_roll(short$x, short$y, 252))
+    "1e6 windows" = cost(function() coef(slrmle_roll(short$x, short$y, 252)))
   )
 })
 table_head("work", "time, peak memory", "at ten times the size")
