@@ -92,12 +92,18 @@ shortcut_input <- function(formula, data, extras, keys) {
   }
   names <- c(as.character(response), as.character(predictor))
   frame <- .subset(data, names)
-  is_bare <- names[1L] != names[2L] &&
-    names[2L] != "." &&
-    is_bare_column(frame[[1L]]) &&
-    is_bare_column(frame[[2L]])
-  if (!is_bare) {
+  label <- names[2L]
+  if (names[1L] == label || label == ".") {
     return(NULL)
+  }
+  variables <- frame
+  for (i in 1:2) {
+    values <- frame[[i]]
+    is_plain <- is.numeric(values) && is.null(attributes(values))
+    if (!is_plain && !is_bare_column(values)) {
+      return(NULL)
+    }
+    variables[[i]] <- if (is_plain) no_numbers else prototype_of(values)
   }
   if (!is.null(weights)) {
     env <- environment(formula)
@@ -109,14 +115,24 @@ shortcut_input <- function(formula, data, extras, keys) {
     }
     frame[["(weights)"]] <- explaining(evaluate(weights, data, env))
     frame <- as_frame(frame)
+    variables <- prototypes_of(frame)
   }
   design <- plain_design
   design$formula <- formula
   design$names <- c("(Intercept)", deparse(predictor, 500L, TRUE, NULL))
-  design$variables <- prototypes_of(frame)
-  design$inputs <- design$variables[names[2L]]
-  kept <- list(frame = frame, names = .row_names_info(data, 0L), keys = keys)
-  new_input(design, kept, inherits(data, "data.table"))
+  design$variables <- variables
+  design$inputs <- variables[label]
+  new_input(
+    design,
+    list(frame = frame, names = .row_names_info(data, 0L), keys = keys),
+    inherits(data, "data.table"),
+    list(
+      x = frame[[label]],
+      y = frame[[1L]],
+      weights = frame[["(weights)"]],
+      offset = NULL
+    )
+  )
 }
 
 is_bare_column <- function(values) {

@@ -9,10 +9,15 @@
 #   keys      the key columns of a fit by group
 #   exclude   TRUE to pad per-row results as na.exclude does
 #   removed   the rows that some other `na.action` has already taken out
-new_input <- function(design, kept, is_mutable) {
+new_input <- function(
+  design,
+  kept,
+  is_mutable,
+  columns = frame_columns(kept$frame, design)
+) {
   list(
     design = design,
-    columns = frame_columns(kept$frame, design),
+    columns = columns,
     kept = kept,
     is_mutable = is_mutable
   )

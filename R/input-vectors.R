@@ -15,8 +15,13 @@ check_has_sides <- function(x, y) {
 
 # Drops what was not given, and names the rest as a model frame does.
 as_frame_extras <- function(extras) {
-  extras <- extras[!vapply(extras, is.null, NA)]
-  setNames(extras, sprintf("(%s)", names(extras)))
+  given <- list()
+  for (name in names(extras)) {
+    if (!is.null(extras[[name]])) {
+      given[[paste0("(", name, ")")]] <- extras[[name]]
+    }
+  }
+  given
 }
 
 # `others` are further columns, named as arguments, that pair with the rows.

@@ -13,7 +13,7 @@ stored_parts <- function(input, call, model) {
     design = input$design,
     call = call,
     kept = if (input$is_mutable) cpp_duplicate(input$kept) else input$kept,
-    fingerprint = cpp_fingerprint(input$columns)
+    fingerprint = .Call(`_slrmle_cpp_fingerprint`, input$columns)
   )
 }
 
@@ -23,8 +23,9 @@ fit_one <- function(input, call, model) {
   if (!is.null(input$design$errors)) {
     return(fit_one_under_errors(input, parts, model))
   }
-  parts$summary <- cpp_summarise_rows(input$columns)
-  fit <- cpp_new_fit(blank_fit, parts)
+  # Rcpp's wrappers would cost as much as a small fit's rows.
+  parts$summary <- .Call(`_slrmle_cpp_summarise_rows`, input$columns)
+  fit <- .Call(`_slrmle_cpp_new_fit`, blank_fit, parts)
   sigma2 <- .subset2(fit, "sigma2")
   if (is.na(sigma2) || sigma2 == 0 || anyNA(.subset2(fit, "coefficients"))) {
     check_values(input)

@@ -117,7 +117,9 @@ slrmle.formula <- function(
   if (...length() > 0L) {
     check_no_dots(...)
   }
-  check_flag(model, "model")
+  if (!missing(model)) {
+    check_flag(model, "model")
+  }
   call <- match.call(slrmle.formula, sys.call(), TRUE, parent.frame())
   call[[1L]] <- quote(slrmle)
   extras <- list(

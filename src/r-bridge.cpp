@@ -1,5 +1,6 @@
 #include "r-bridge.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -44,26 +45,44 @@ Column as_sequence(SEXP values,
   return {Column::Type::sequence, nullptr, first, step};
 }
 
-R_xlen_t position_of(SEXP vector, const char* name) {
-  SEXP names = Rf_getAttrib(vector, R_NamesSymbol);
-  const R_xlen_t count = Rf_xlength(names);
-  const SEXP* strings = count > 0 ? STRING_PTR_RO(names) : nullptr;
-  for (R_xlen_t i = 0; i < count; ++i) {
-    const char* own = CHAR(strings[i]);
-    if (own[0] == name[0] && std::strcmp(own, name) == 0) {
-      return i;
-    }
+// R keeps one copy of each string, so names compare by address. A small fit
+// looks up twenty, and asking R for each would take longer than its rows do.
+SEXP interned(const char* name) {
+  struct Entry {
+    const char* text;
+    SEXP string;
+  };
+  static std::array<Entry, 509> recent{};
+  Entry& entry = recent[reinterpret_cast<std::uintptr_t>(name) % recent.size()];
+  if (entry.text == nullptr || std::strcmp(entry.text, name) != 0) {
+    SEXP string = PRINTNAME(Rf_install(name));
+    entry = {CHAR(string), string};
   }
-  return -1;
+  return entry.string;
 }
 
-bool flag_of(SEXP flags, const char* name) {
-  const R_xlen_t at = TYPEOF(flags) == LGLSXP ? position_of(flags, name) : -1;
-  if (at < 0) {
-    Rcpp::stop("The fit's design is damaged. Fit the model again.");
+// The names of a vector of the given type, or none.
+class Names {
+ public:
+  Names(SEXP vector, int type) {
+    SEXP names = TYPEOF(vector) == type ? Rf_getAttrib(vector, R_NamesSymbol)
+                                        : R_NilValue;
+    if (names != R_NilValue) {
+      begin_ = STRING_PTR_RO(names);
+      end_ = begin_ + Rf_xlength(names);
+    }
   }
-  return LOGICAL_ELT(flags, at) != 0;
-}
+
+  // Negative if it is absent.
+  R_xlen_t position_of(const char* name) const {
+    const SEXP* found = std::find(begin_, end_, interned(name));
+    return found == end_ ? -1 : found - begin_;
+  }
+
+ private:
+  const SEXP* begin_ = nullptr;
+  const SEXP* end_ = nullptr;
+};
 
 }  // namespace
 
@@ -111,13 +130,13 @@ Column as_column(SEXP values) {
 }
 
 SEXP field(SEXP list, const char* name) {
-  const R_xlen_t at = TYPEOF(list) == VECSXP ? position_of(list, name) : -1;
+  const R_xlen_t at = Names(list, VECSXP).position_of(name);
   return at < 0 ? R_NilValue : VECTOR_ELT(list, at);
 }
 
 void set_field(SEXP list, const char* name, SEXP value) {
   const Rcpp::Shield<SEXP> guard(value);
-  const R_xlen_t at = TYPEOF(list) == VECSXP ? position_of(list, name) : -1;
+  const R_xlen_t at = Names(list, VECSXP).position_of(name);
   if (at < 0) {
     Rcpp::stop("There is no field called %s.", name);
   }
@@ -147,8 +166,15 @@ Rows as_rows(SEXP columns) {
 
 Shape shape_of(SEXP fit) {
   SEXP flags = field(field(fit, "design"), "shape");
-  return {flag_of(flags, "intercept"), flag_of(flags, "slope"),
-          flag_of(flags, "whole_x"), flag_of(flags, "whole_y")};
+  const Names names(flags, LGLSXP);
+  const auto flag = [&](const char* name) {
+    const R_xlen_t at = names.position_of(name);
+    if (at < 0) {
+      Rcpp::stop("The fit's design is damaged. Fit the model again.");
+    }
+    return LOGICAL_ELT(flags, at) != 0;
+  };
+  return {flag("intercept"), flag("slope"), flag("whole_x"), flag("whole_y")};
 }
 
 Recycled::Recycled(SEXP values) : size_(length_of(values)) {

@@ -104,6 +104,7 @@ class Estimates {
   explicit Estimates(SEXP fit, bool with_loglik = false);
 
   std::size_t size() const { return size_; }
+  const Shape& shape() const { return shape_; }
 
   // Rolling fits store no summaries, so they can be visited but not indexed.
   bool is_rolling() const { return rolling_ != nullptr; }

@@ -21,11 +21,10 @@ double fingerprint(const Rows& rows) {
   constexpr std::size_t kSamples = 16;
   constexpr std::uint64_t kMultiplier = 0x9E3779B97F4A7C15ULL;
   std::uint64_t hash = 0;
-  Buffer buffer;
   for (std::size_t i = 0; i < kSamples && rows.count > 0; ++i) {
     const std::size_t row = i * (rows.count - 1) / (kSamples - 1);
     for (const Column* column : {&rows.x, &rows.y}) {
-      const double value = *read_column(*column, row, 1, buffer);
+      const double value = column->present() ? column->at(row).origin : 0;
       std::uint64_t bits = 0;
       if (!std::isnan(value)) {
         std::memcpy(&bits, &value, sizeof bits);
@@ -118,7 +117,7 @@ Estimate publish(SEXP fit) {
   const Estimate e = estimates[0];
   static SEXP with_lm = constant_strings({"slrmle", "lm"});
   SEXP design = field(fit, "design");
-  const Shape shape = shape_of(fit);
+  const Shape& shape = estimates.shape();
   if (passes_for_lm(e, shape, design)) {
     Rf_setAttrib(fit, R_ClassSymbol, with_lm);
   }
