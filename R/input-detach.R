@@ -62,8 +62,10 @@ detached_errors <- function(errors) {
     )
   }
   names <- unlist(lapply(errors$expressions, all.names))
-  size <- length(serialize(errors$constants, NULL))
-  if (size > largest_constants || any(vapply(names, is_local, NA))) {
+  # A constant may be a whole table, which would be slow to serialise.
+  is_large <- utils::object.size(errors$constants) > 10 * largest_constants ||
+    length(serialize(errors$constants, NULL)) > largest_constants
+  if (is_large || any(vapply(names, is_local, NA))) {
     errors[c("inputs", "constants")] <- list(list())
   }
   errors$env <- home

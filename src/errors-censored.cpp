@@ -9,6 +9,8 @@ namespace {
 // Past this a limit's probability rounds to 1.
 constexpr double kCertain = 9;
 
+constexpr std::size_t kSampledLimits = 2048;
+
 // log Phi(z), its derivative, and its second derivative with the sign turned.
 struct Tail {
   double logarithm;
@@ -74,21 +76,37 @@ class Censored final : public ErrorModel {
     gram_ = gram_at(sums.data());
   }
 
-  void add_starts(const Point& /*held*/, std::vector<Start>& starts) override {
+  void add_starts(const Point& held, std::vector<Start>& starts) override {
     double squares = gram_.e_e;
     for (const Limit& limit : limits_) {
       const double breach = std::min(limit.side * frame.r[limit.row], 0.0);
       squares += breach * breach;
     }
-    starts.push_back(start_at({0, 0, squares / measured_.n, 0}));
+    Start start = start_at({0, 0, squares / measured_.n, 0});
+    // A limit costs far more than a measured row, so a sample of the limits
+    // takes the first steps. An odd stride falls in step with fewer designs.
+    const std::size_t stride = (limits_.size() / kSampledLimits) | 1U;
+    if (stride > 1) {
+      start.hold_all(held);
+      const Summit rough = climb(
+          [&](const Point& point) { return sampled_at(point, stride); }, start);
+      start = rough.outcome == Outcome::reached ? rough.at : start;
+    }
+    starts.push_back(start);
   }
 
   Derivatives at(const Point& point) const override {
+    return sampled_at(point, 1);
+  }
+
+  // Each limit that is read stands for `stride` of them.
+  Derivatives sampled_at(const Point& point, std::size_t stride) const {
     const double variance = point[kFirst];
     const double per_sd = 1 / std::sqrt(variance);
     Derivatives d =
         normal_derivatives(gram_.about(point), measured_.n, variance);
     const Residuals rows(frame, point);
+    const auto count = static_cast<double>(stride);
     const auto add = [&](const Limit& limit) {
       const Residual<double> row = rows.at(limit.row);
       const double toward = limit.side * per_sd;
@@ -96,7 +114,8 @@ class Censored final : public ErrorModel {
       if (z > kCertain) {
         return;
       }
-      const Tail tail = normal_tail(z);
+      Tail tail = normal_tail(z);
+      tail = {count * tail.logarithm, count * tail.hazard, count * tail.bend};
       const double half = per_sd * per_sd / 2;
       const double mixed = (tail.bend * z - tail.hazard) * half;
       const std::array<double, 2> by{row.one * toward, row.u * toward};
@@ -111,10 +130,12 @@ class Censored final : public ErrorModel {
       d.information[kFirst][kFirst] +=
           (tail.bend * z - 3 * tail.hazard) * z * half * half;
     };
-    frame.sample->for_blocks(
-        limits_.size(), [&](std::size_t begin, std::size_t end) {
-          std::for_each(&limits_[begin], &limits_[end - 1] + 1, add);
-        });
+    frame.sample->for_blocks(limits_.size() / stride,
+                             [&](std::size_t begin, std::size_t end) {
+                               for (std::size_t i = begin; i < end; ++i) {
+                                 add(limits_[i * stride]);
+                               }
+                             });
     return d;
   }
 

@@ -92,11 +92,7 @@ Summit Fitter::maximise(const Point& held, bool restricted) {
   model_->add_starts(held, starts_);
   Summit best{Outcome::lost, {}, {}};
   for (Start& start : starts_) {
-    for (std::size_t j = 0; j < kDimensions; ++j) {
-      if (!std::isnan(held[j])) {
-        start.hold(j, held[j]);
-      }
-    }
+    start.hold_all(held);
     const Summit summit =
         climb(surface, restricted ? model_->restricted_start(start) : start);
     if (summit.outcome > best.outcome ||

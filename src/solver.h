@@ -48,6 +48,15 @@ struct Start {
     point[j] = value;
     ranges[j] = held_at(value);
   }
+
+  // Each coordinate that is not NaN.
+  void hold_all(const Point& values) {
+    for (std::size_t j = 0; j < kDimensions; ++j) {
+      if (!std::isnan(values[j])) {
+        hold(j, values[j]);
+      }
+    }
+  }
 };
 
 enum class Outcome : std::uint8_t { lost, collapsed, reached };

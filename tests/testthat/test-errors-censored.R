@@ -17,7 +17,7 @@ test_that("distances below 20 give the reference fit", {
 test_that("it agrees with survival, censored on both sides and heavily", {
   skip_if_not_installed("survival")
   for (share in c(0.05, 0.25, 0.45)) {
-    data <- errors_data(200L)
+    data <- errors_data(if (share > 0.4) 10000L else 200L)
     limits <- quantile(data$y, c(share, 1 - share))
     data <- transform(data, low = y < limits[1L], high = y > limits[2L])
     data$y <- pmin(pmax(data$y, limits[1L]), limits[2L])

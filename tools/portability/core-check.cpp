@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "fit-errors.h"
 #include "maximum-likelihood.h"
 #include "reduce.h"
 #include "rolling.h"
@@ -71,6 +72,18 @@ std::vector<slrmle::Summary> every_route(const slrmle::Rows& rows,
   return all;
 }
 
+// With one SD for all rows, scatter makes up the rest of the variance, 0.72.
+bool solver_is_right(const slrmle::Rows& rows) {
+  slrmle::Workers workers(1, [] {});
+  slrmle::Fitter fitter(slrmle::new_scatter(0), {true, true, false, false},
+                        workers);
+  const slrmle::Column sd{slrmle::Column::Type::sequence, nullptr, 0.5, 0};
+  fitter.take({rows, {sd}, nullptr, 5000});
+  const slrmle::ErrorFit fit = fitter.fit();
+  return std::abs(fit.estimate.slope - 0.8) < 1e-12 &&
+         std::abs(fit.details.parameters[0] - 0.47) < 1e-12;
+}
+
 }  // namespace
 
 int main() {
@@ -98,6 +111,8 @@ int main() {
         wrong += is_right(one[i]) && same ? 0 : 1;
       }
     }
+    const slrmle::Rows plain{{real, x.data()}, {real, y.data()}, {}, {}, kRows};
+    wrong += solver_is_right(plain) ? 0 : 1;
     std::printf("%s: %zu wrong\n", path.c_str(), wrong);
   }
   return wrong == 0 ? 0 : 1;
