@@ -6,8 +6,8 @@
 #' test of its slope. Of several it is a table of likelihood ratios, in which
 #' each fit must be its neighbour with something held: a coefficient at 0,
 #' `tau2`, `cv` or `rho` at 0, or `df` at a given value. Coefficients alone are
-#' tested by the small-sample F, and the rest by chi-square, halved as is needed
-#' where the value held is on a boundary. `drop1()` is an error.
+#' tested by the small-sample F, and the rest by chi-square, with allowance for
+#' a value that is held on a boundary. `drop1()` is an error.
 #'
 #' @param object An `"slrmle"` fit.
 #' @param ... For `anova()`, more fits of the same rows, `"slrmle"` or `"lm"`,

@@ -34,8 +34,8 @@ Under another \link[=errors_normal]{error model}, \code{anova()} of one fit is t
 test of its slope. Of several it is a table of likelihood ratios, in which
 each fit must be its neighbour with something held: a coefficient at 0,
 \code{tau2}, \code{cv} or \code{rho} at 0, or \code{df} at a given value. Coefficients alone are
-tested by the small-sample F, and the rest by chi-square, halved as is needed
-where the value held is on a boundary. \code{drop1()} is an error.
+tested by the small-sample F, and the rest by chi-square, with allowance for
+a value that is held on a boundary. \code{drop1()} is an error.
 }
 \examples{
 fit <- slrmle(dist ~ speed, cars)

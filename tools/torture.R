@@ -27,6 +27,9 @@ exercise <- function() {
     coef(slrmle_roll(x, y, 3, halflife = 2)[4:5]),
     coef(slrmle_cols(x, rbind(x, y), along = 2)),
     vcov(fit),
+    slrmle_score(slrmle(y ~ x, data, errors = errors_t()), slope = 1),
+    vcov(slrmle(y ~ x, data, errors = errors_deming()), type = "mle"),
+    coef(slrmle_by(y ~ x, data, "g", errors = errors_known(x, TRUE))),
     slrmle_score(fit),
     slrmle_information(fit),
     dfbetas(fit)
