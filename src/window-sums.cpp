@@ -62,27 +62,51 @@ struct WindowSums::Add {
     }
   }
 
+  template <bool Weighted>
+  static SLRMLE_INLINE Sums joined(const Sums& a, const Sums& b) {
+    return {a.paired + b.paired, Weighted ? a.weights + b.weights : Pair{}};
+  }
+
+  // Rows are summed in short runs. Added one by one to a large total, repeated
+  // values would all round the same way.
+  template <bool Weighted, bool WithLog>
+  struct Growth {
+    Sums earlier;
+    Sums run = none();
+    Sums total = earlier;
+    unsigned rows = 0;
+
+    SLRMLE_INLINE void add(const Span& span, std::size_t i,
+                           const Pivot& pivot) {
+      add_row<Weighted>(run, span, i, pivot, WithLog);
+      total = joined<Weighted>(earlier, run);
+      if (++rows % 16 == 0) {
+        earlier = total;
+        run = none();
+      }
+    }
+  };
+
   template <bool Weighted, bool WithLog>
   static SLRMLE_INLINE void add(WindowSums& self, const TileBounds& bounds,
                                 const Stretch stretch, const Span head,
-                                Sums suffix, const Span tail,
+                                const Sums& core, const Span tail,
                                 const Pivot pivot) {
-    store<Weighted>(suffix, self.suffixes_[head.count]);
+    Growth<Weighted, WithLog> suffix{core};
+    store<Weighted>(core, self.suffixes_[head.count]);
     for (std::size_t i = head.count; i-- > 0;) {
-      add_row<Weighted>(suffix, head, i, pivot, WithLog);
-      store<Weighted>(suffix, self.suffixes_[i]);
+      suffix.add(head, i, pivot);
+      store<Weighted>(suffix.total, self.suffixes_[i]);
     }
-    Sums prefix = none();
+    Growth<Weighted, WithLog> prefix{none()};
     std::size_t added = 0;
     for (std::size_t i = stretch.begin; i < stretch.end; ++i) {
       for (; stretch.tail + added < bounds.end[i]; ++added) {
-        add_row<Weighted>(prefix, tail, added, pivot, WithLog);
+        prefix.add(tail, added, pivot);
       }
       const Sums& before = self.suffixes_[bounds.first[i] - stretch.head];
       Window& window = self.windows_[i];
-      store<Weighted>({before.paired + prefix.paired,
-                       Weighted ? before.weights + prefix.weights : Pair{}},
-                      window.sums);
+      store<Weighted>(joined<Weighted>(before, prefix.total), window.sums);
       window.pivot = Pair{pivot.x, pivot.y};
       window.slope = Pair{pivot.slope, pivot.slope};
     }
