@@ -22,8 +22,8 @@
 #' @inherit errors_normal return
 #' @family error models
 #' @examples
-#' points <- data.frame(x = 1:5, y = c(1, 3, 2, 5, 4), sd = c(1, 1, 2, 2, 3) /
-#' 2) slrmle(y ~ x, points, errors = errors_xy(sd_x = 0.2, sd_y = sd))
+#' points <- data.frame(x = 1:5, y = c(1, 3, 2, 5, 4), se = 1:5 / 4)
+#' slrmle(y ~ x, points, errors = errors_xy(sd_x = 0.2, sd_y = se))
 #' @export
 errors_xy <- function(sd_x, sd_y, cor = 0) {
   expressions <- list(

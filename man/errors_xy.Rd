@@ -34,8 +34,8 @@ takes no \code{weights}. For \code{\link[=slrmle_calibrate]{slrmle_calibrate()}}
 reading as \code{weights = 1 / sd_y^2}.
 }
 \examples{
-points <- data.frame(x = 1:5, y = c(1, 3, 2, 5, 4), sd = c(1, 1, 2, 2, 3) /
-2) slrmle(y ~ x, points, errors = errors_xy(sd_x = 0.2, sd_y = sd))
+points <- data.frame(x = 1:5, y = c(1, 3, 2, 5, 4), se = 1:5 / 4)
+slrmle(y ~ x, points, errors = errors_xy(sd_x = 0.2, sd_y = se))
 }
 \seealso{
 Other error models:
