@@ -57,7 +57,7 @@ new_many <- function(summary, design, call, partition, ...) {
 # the fields ride on a function, which they refuse. Its environment also makes
 # R load the package when it reads a saved fit.
 seal_many <- function(fits) {
-  structure(blank_many, fields = fits, class = "slrmle_many")
+  `attributes<-`(blank_many, list(fields = fits, class = "slrmle_many"))
 }
 
 blank_many <- as.function(list(quote(abort_called())))

@@ -8,6 +8,71 @@
 
 # `others` are further vectors, named as arguments, that pair with the rows.
 array_input <- function(x, y, others, intercept, along = 1L) {
+  is_usual <- isTRUE(intercept) && (identical(along, 1) || identical(along, 1L))
+  input <- if (is_usual) plain_array_input(x, y)
+  for (name in names(others)) {
+    if (!is.null(input) && !is.null(others[[name]])) {
+      input <- with_plain_extra(input, name, others[[name]])
+    }
+  }
+  input %||% any_array_input(x, y, others, intercept, along)
+}
+
+# NULL unless the values are bare weights, or an index of bare numbers or times.
+with_plain_extra <- function(input, name, values) {
+  is_plain <- switch(
+    name,
+    weights = is_bare_vector(values),
+    index = is_bare_column(values),
+    FALSE
+  )
+  if (!is_plain || length(values) != observation_count(input$layout)) {
+    return(NULL)
+  }
+  input$kept$frame[[paste0("(", name, ")")]] <- values
+  if (name == "weights") {
+    input$columns$weights <- values
+    input$design$variables[["(weights)"]] <- numeric()
+  }
+  input
+}
+
+is_bare_vector <- function(values) {
+  is.null(attributes(values)) && is.numeric(values)
+}
+
+# Bare numbers, of which one side may have several columns, in a fifth of the
+# time. NULL for anything else.
+plain_array_input <- function(x, y) {
+  source <- if (is_bare_vector(x)) "y" else "x"
+  frame <- list(y = y, x = x)
+  shared <- if (source == "y") x else y
+  other <- frame[[source]]
+  is_table <- is.data.frame(other)
+  if (is_table) {
+    frame[[source]] <- .subset(other, seq_along(other))
+  }
+  is_wide <- if (is_table) {
+    all(vapply(frame[[source]], is_bare_vector, NA))
+  } else {
+    !is.object(other) && is.matrix(other) && is.numeric(other)
+  }
+  dim <- if (is_wide) dim(other) else c(length(other), 1L)
+  is_plain <- is_bare_vector(shared) &&
+    dim[1L] == length(shared) &&
+    (if (is_wide) dim[2L] > 1L else is_bare_vector(other))
+  if (!is_plain) {
+    return(NULL)
+  }
+  if (is_table) {
+    frame[[source]] <- new_data_frame(frame[[source]])
+  }
+  dimnames <- if (is_wide) names_of_extents(other) else list(NULL, NULL)
+  layout <- list(dim = dim, dimnames = dimnames, along = 1L, source = source)
+  c(new_input(plain_design, list(frame = frame), TRUE), list(layout = layout))
+}
+
+any_array_input <- function(x, y, others, intercept, along) {
   check_flag(intercept, "intercept")
   given <- c(list(y = y, x = x), as_frame_extras(others))
   Map(check_is_array, given, argument_names(given))
@@ -175,6 +240,9 @@ as_side <- function(values, name, layout) {
   if (!is_full && (prod(dim) != count || sum(dim != 1) > 1L)) {
     abort_unpaired(dim, name, layout)
   }
+  if (is_full && !name %in% c("x", "y")) {
+    check_name_order(names_of_extents(values), name, layout)
+  }
   if (is_matrix_package(values)) {
     if (is_full && name != "weights" && methods::is(values, "sparseMatrix")) {
       forms <- c("CsparseMatrix", "dMatrix", "generalMatrix")
@@ -194,6 +262,21 @@ as_side <- function(values, name, layout) {
     values <- zoo::coredata(values)
   }
   if (is_full || is.null(dim(values))) values else without_shape(values)
+}
+
+# Cells pair by position, which the same names in another order do not mean.
+check_name_order <- function(names, name, layout) {
+  for (k in seq_along(layout$dim)[-layout$along]) {
+    own <- names[[k]]
+    fitted <- layout$dimnames[[k]]
+    if (!identical(own, fitted) && length(own) && setequal(own, fitted)) {
+      abort(
+        "length",
+        "`{name}` has the fits' names in another order. Put them in the order ",
+        "{quoted(fitted)}."
+      )
+    }
+  }
 }
 
 abort_unpaired <- function(dim, name, layout) {
@@ -301,21 +384,21 @@ fit_of_cell <- function(layout) {
 # fit.
 layout_keys <- function(layout) {
   others <- seq_along(layout$dim)[-layout$along]
+  if (length(others) == 1L) {
+    labels <- layout$dimnames[[others]] %||% seq_len(layout$dim[others])
+    keys <- list(unname(labels))
+    names(keys) <- c("row", "column")[others]
+    return(new_data_frame(keys))
+  }
   extents <- layout$dim[others]
   keys <- lapply(seq_along(others), function(k) {
     labels <- layout$dimnames[[others[k]]] %||% seq_len(extents[k])
-    if (length(others) == 1L) {
-      return(unname(labels))
-    }
     each <- prod(extents[seq_len(k - 1L)])
     rep_len(rep(labels, each = each), prod(extents))
   })
   names <- (names(layout$dimnames) %||% character(length(layout$dim)))[others]
-  names(keys) <- if (length(others) == 1L) {
-    c("row", "column")[others]
-  } else {
+  names(keys) <-
     make.unique(ifelse(nzchar(names), names, paste0("dim", others)))
-  }
   new_data_frame(keys)
 }
 

@@ -21,7 +21,10 @@ span_seconds <- function(span) {
 
 is_span <- function(value) is.character(value) || inherits(value, "Period")
 
-is_timed <- function(value) is_span(value) || has_unit(value)
+is_timed <- function(value) {
+  is.character(value) ||
+    (is.object(value) && (is_span(value) || has_unit(value)))
+}
 
 # Text also gives its `count`, the number that it begins with.
 as_span <- function(value, name) {
@@ -62,11 +65,21 @@ text_span <- function(text) {
   }
 }
 
+# zoo keeps these as years.
+counts_months <- function(index) inherits(index, c("yearmon", "yearqtr"))
+
 # An amount of time, or a plain number, in the units of the index. A span is
 # taken at its mean length.
 in_index_units <- function(value, name, index) {
+  if (!is.object(value) && !is.character(value)) {
+    return(value)
+  }
   if (is_span(value)) {
-    value <- .difftime(span_seconds(as_span(value, name)), "secs")
+    span <- as_span(value, name)
+    if (counts_months(index) && span$days + span$seconds == 0) {
+      return(span$months / 12)
+    }
+    value <- .difftime(span_seconds(span), "secs")
   }
   value <- as_variable(value, name)
   if (!has_unit(value) || inherits(value, c("Date", "POSIXt"))) {
@@ -107,13 +120,11 @@ as_halflife <- function(halflife, width, index) {
         "Give it one, as in `halflife = \"10 days\"`."
       )
     }
-    one <- if (is_span(width)) {
-      span <- as_span(width, "width")
-      .difftime(span_seconds(span) / span$count, "secs")
+    unit <- if (is_span(width)) {
+      in_index_units(width, "width", index) / as_span(width, "width")$count
     } else {
-      `attributes<-`(1, attributes(width))
+      in_index_units(`attributes<-`(1, attributes(width)), "width", index)
     }
-    unit <- in_index_units(one, "width", index)
   }
   value <- in_index_units(halflife, "halflife", index)
   if (!is_plain_number(value) || value <= 0) {
@@ -142,9 +153,12 @@ index_rounding <- function(index, width, is_sorted) {
 
 # The open end of each row's window. NULL if all windows are equally long.
 calendar_cutoffs <- function(width, index) {
-  span <- if (is_span(width)) as_span(width, "width")
+  if (!is_span(width) || counts_months(index)) {
+    return(NULL)
+  }
+  span <- as_span(width, "width")
   is_clock <- inherits(index, "POSIXct")
-  if (is.null(span) || (span$months == 0 && (span$days == 0 || !is_clock))) {
+  if (span$months == 0 && (span$days == 0 || !is_clock)) {
     return(NULL)
   }
   if (!is_clock && !inherits(index, "Date")) {
@@ -177,12 +191,12 @@ calendar_cutoffs <- function(width, index) {
 by_steps <- function(times, step, f) {
   first <- floor(min(times, Inf) / step)
   count <- floor(max(times, -Inf) / step) - first + 1
-  if (length(times) == 0L || 2 * count > length(times)) {
+  if (length(times) == 0L || !isTRUE(2 * count <= length(times))) {
     return(f(times))
   }
   starts <- (first + seq_len(count) - 1) * step
   table <- f(starts)
-  table[table != f(starts + step * 0.9999)] <- NA
+  table[table != f(starts + step * (1 - 1e-6))] <- NA
   values <- table[times / step - (first - 1)]
   if (anyNA(values)) {
     values[is.na(values)] <- f(times[is.na(values)])
@@ -208,18 +222,23 @@ days_back <- function(days, span) {
 # read on the clock as it stood before.
 seconds_back <- function(times, span, zone) {
   offset_at <- function(times) {
-    clock <- as.POSIXlt(.POSIXct(times, zone))
-    as.double(as.Date(clock)) *
-      86400 +
-      (clock$hour * 3600 + clock$min * 60 + clock$sec) -
-      times
+    by_steps(times, 86400, function(times) zone_offsets(floor(times), zone))
   }
-  times <- floor(times)
-  now <- times + offset_at(times)
-  then <- now - 86400 * days_back(floor(now / 86400), span)
-  before <- offset_at(then - 86400)
+  now <- floor(times) + offset_at(times)
+  days <- by_steps(now / 86400, 1, function(days) days_back(floor(days), span))
+  then <- now - 86400 * days
+  offsets <- offset_at(then - 86400)
   after <- offset_at(then + 86400)
-  is_after <- offset_at(then - before) != before &
-    offset_at(then - after) == after
-  times - (then - ifelse(is_after, after, before))
+  at <- which(offsets != after)
+  is_after <- offset_at(then[at] - offsets[at]) != offsets[at] &
+    offset_at(then[at] - after[at]) == after[at]
+  offsets[at[is_after]] <- after[at[is_after]]
+  floor(times) - (then - offsets)
+}
+
+# How many seconds the zone's clocks are ahead of UTC.
+zone_offsets <- function(times, zone) {
+  clock <- as.POSIXlt(.POSIXct(times, zone))
+  seconds <- clock$hour * 3600 + clock$min * 60 + clock$sec
+  as.double(as.Date(clock)) * 86400 + seconds - times
 }

@@ -149,6 +149,34 @@ str.slrmle_many <- function(object, ...) {
 format.slrmle_many <- function(x, ...) many_title(open_any_many(x))
 
 #' @export
+is.na.slrmle_many <- function(x) {
+  fits <- open_any_many(x)
+  setNames(status_of(fits) != "ok", fit_labels(fits))
+}
+
+#' @export
+rep.slrmle_many <- function(x, ...) x[rep(seq_along(x), ...)]
+
+#' @export
+with.slrmle_many <- function(data, expr, ...) {
+  eval(substitute(expr), as.data.frame(data), parent.frame())
+}
+
+#' @export
+`[<-.slrmle_many` <- function(x, ..., value) {
+  abort(
+    "subscript",
+    "Many fits cannot be changed. Change as.data.frame() or as.list() of them."
+  )
+}
+
+#' @export
+`[[<-.slrmle_many` <- `[<-.slrmle_many`
+
+#' @export
+`$<-.slrmle_many` <- function(x, name, value) `[<-.slrmle_many`(x)
+
+#' @export
 summary.slrmle_many <- function(object, ...) summary(as.data.frame(object), ...)
 
 #' @export

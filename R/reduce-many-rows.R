@@ -93,14 +93,8 @@ new_layout <- function(layout, newdata, size) {
     abort_argument("newdata", expected, newdata)
   }
   names <- names_of_extents(newdata)
-  own <- if (is_full && length(dim) == 2L) names[[3L - along]]
-  fitted <- layout$dimnames[[match(TRUE, seq_along(layout$dim) != along)]]
-  if (!identical(own, fitted) && !is.null(own) && setequal(own, fitted)) {
-    abort(
-      "newdata",
-      "`newdata` has the fits' names in another order. Put them in the order ",
-      "of names(fits)."
-    )
+  if (is_full) {
+    check_name_order(names, "newdata", layout)
   }
   layout$dim[along] <- if (is_full) dim[along] else size
   layout$dimnames[along] <- names[if (is_full) along else 1L]

@@ -16,8 +16,7 @@
 # `index` is NULL where `labels` merely name the rows.
 partition_windows <- function(input, by, index, labels) {
   layout <- input$layout
-  names(by) <- unclashed(names(by), c("index", "column"))
-  keys <- c(lapply(by, snapshot), list(index = snapshot(index %||% labels)))
+  keys <- list(index = snapshot(index %||% labels))
   windows <- list(
     columns = lapply(input$columns[c("x", "y", "weights")], snapshot),
     count = layout$dim[1L],
@@ -26,6 +25,8 @@ partition_windows <- function(input, by, index, labels) {
     has_index = !is.null(index)
   )
   if (length(by)) {
+    names(by) <- unclashed(names(by), c("index", "column"))
+    keys <- c(lapply(by, snapshot), keys)
     windows <- c(windows, cpp_order_by_group(group_rows(by)))
   }
   partition <- list(

@@ -13,6 +13,7 @@
 #' months, quarters or years. Months and days follow the calendar in the zone of
 #' the index, so a month before 31 March is the end of February, and a day can
 #' have 23 hours. So do lubridate's periods. A difftime or duration is fixed.
+#' zoo's yearmon and yearqtr times take months, quarters and years.
 #'
 #' @section Discounting:
 #' With `halflife`, each row's term of the likelihood is halved for every
@@ -91,7 +92,11 @@ slrmle_roll <- function(
     array_input(x, y, c(others, extras), intercept)
   })
   check_rollable(input)
-  series <- Find(is_series, list(y, x))
+  series <- if (is_series(y)) {
+    y
+  } else if (is_series(x)) {
+    x
+  }
   times <- if (!is.null(series)) series_times(series)
   index <- input$kept$frame[["(index)"]]
   is_dated <- is_timed(width) || (identical(width, Inf) && is_timed(halflife))
@@ -116,7 +121,8 @@ slrmle_roll <- function(
 
 check_rollable <- function(input) {
   layout <- input$layout
-  if (length(layout$dim) > 2L || any(vapply(input$columns, is_sparse, NA))) {
+  columns <- input$columns
+  if (length(layout$dim) > 2L || is_sparse(columns$x) || is_sparse(columns$y)) {
     abort(
       "argument",
       "`x` and `y` must be vectors, dense matrices or data frames. Make an ",
@@ -153,12 +159,8 @@ as_index <- function(index) {
 }
 
 roll_keys <- function(by, rows) {
-  is_table <- is.list(by) && !inherits(by, "POSIXlt")
-  keys <- if (is_table) {
-    as.list(by)
-  } else if (!is.null(by)) {
-    list(group = by)
-  }
+  is_table <- is.null(by) || (is.list(by) && !inherits(by, "POSIXlt"))
+  keys <- if (is_table) as.list(by) else list(group = by)
   if (length(keys) == 0L) {
     return(list())
   }
@@ -178,6 +180,13 @@ roll_keys <- function(by, rows) {
 window_reach <- function(width, halflife, min_obs, index, is_sorted) {
   span <- as_width(width, index)
   is_counted <- is.null(index) && is.finite(span)
+  if (is_counted && is_timed(halflife)) {
+    abort(
+      "argument",
+      "`width` counts rows, so `halflife` must too. Give it as a number, or ",
+      "give `width` as a span of time or as `Inf`."
+    )
+  }
   min_obs <- min_obs %||% if (is_counted) span else 2
   check_count(min_obs, "min_obs")
   if (is_counted && min_obs > span) {

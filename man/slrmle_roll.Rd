@@ -73,6 +73,7 @@ A \code{width} such as \code{"3 months"} takes seconds, mins, hours, days, weeks
 months, quarters or years. Months and days follow the calendar in the zone of
 the index, so a month before 31 March is the end of February, and a day can
 have 23 hours. So do lubridate's periods. A difftime or duration is fixed.
+zoo's yearmon and yearqtr times take months, quarters and years.
 }
 
 \section{Discounting}{

@@ -73,6 +73,12 @@ test_that("weights for each column, and the origin, equal single fits", {
     )
   }
   expect_length(slrmle_cols(motors$hp, motors$mpg, w), 2L)
+  swapped <- cbind(gappy = motors$w, mpg = 1)
+  expect_refusal(slrmle_cols(motors$hp, y, swapped), "another order")
+  expect_refusal(
+    slrmle_roll(motors$hp, y, 5, weights = swapped),
+    "another order"
+  )
   expect_refusal(
     slrmle_cols(motors$hp, y, replace(w, 35, -1)),
     "cell \\[3, 2\\]"
@@ -154,4 +160,23 @@ test_that("a sparse matrix is never made dense", {
   fits <- on_threads(2, slrmle_cols(x, sparse))
   expect_equal(coef(fits[[n]]), coef(slrmle(x, sparse[, n])))
   expect_identical(coef(on_threads(1, slrmle_cols(x, sparse))), coef(fits))
+})
+
+test_that("the short way for bare numbers gives the general way's input", {
+  sides <- list(five$x, five$y, cbind(1:5, b = 2), five, mtcars[1:5, 1:2])
+  for (wide in sides) {
+    for (pair in list(list(five$y, wide), list(wide, five$x))) {
+      expect_false(is.null(plain_array_input(pair[[1L]], pair[[2L]])))
+      for (others in list(
+        list(),
+        list(weights = 5:1, index = new_year + 1:5)
+      )) {
+        arguments <- c(pair, list(others, TRUE, 1))
+        expect_equal(
+          do.call(array_input, arguments),
+          do.call(any_array_input, arguments)
+        )
+      }
+    }
+  }
 })

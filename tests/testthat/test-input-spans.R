@@ -91,6 +91,17 @@ test_that("zoo and xts series keep their dates, and lend them to a span", {
   }
 })
 
+test_that("monthly series take spans of months", {
+  skip_if_not_installed("zoo")
+  y <- zoo::zoo(sin(1:99), zoo::as.yearmon(1999 + 0:98 / 12))
+  expect_identical(nobs(slrmle_roll(1:99, y, "1 year")), pmin(1:99, 12))
+  expect_equal(
+    coef(slrmle_roll(1:99, y, "8 months", halflife = 3)),
+    coef(slrmle_roll(1:99, y, 8, min_obs = 2, halflife = 3))
+  )
+  expect_refusal(slrmle_roll(1:99, y, 8, halflife = "1 month"), "counts rows")
+})
+
 test_that("a span that cannot be used says why", {
   days <- as.Date("2023-01-01") + 0:4
   for (width in list(
