@@ -87,7 +87,7 @@ tidy.slrmle <- function(
   test <- t_test(estimate, se, df)
   scaled <- if (exponentiate) exp else identity
   columns <- list(
-    term = as.character(fit$design$names),
+    term = as.character(names(estimate) %||% fit$design$names),
     estimate = scaled(estimate),
     std.error = as.double(se),
     statistic = test$statistic,
@@ -172,7 +172,9 @@ augment_new_rows <- function(fit, newdata, added) {
   if (!is.null(y)) {
     columns <- newdata_rows(fit$design, newdata)$columns
     columns$y <- y
-    added$.resid <- row_values(fit, list(columns = columns), "residual", FALSE)
+    rows <- list(columns = columns)
+    added$.resid <- row_values(fit, rows, "residual", FALSE) -
+      with_assigned(0, fit, rows)
   }
   added
 }

@@ -1,9 +1,11 @@
 # car's default methods test by chi-square, so lm's methods do the work. Its own
 # robust covariance, asked for by `white.adjust`, multiplies uncentred matrices.
 
+asks_white_adjust <- function(...) any(startsWith(...names() %||% "", "w"))
+
 #' @exportS3Method car::Anova
 Anova.slrmle <- function(mod, ...) {
-  if (any(startsWith(...names() %||% "", "w"))) {
+  if (asks_white_adjust(...)) {
     check_near_zero(open_fit(mod))
   }
   car::Anova(as_lm(mod), ...)
@@ -15,15 +17,11 @@ linearHypothesis.slrmle <- function(model, hypothesis.matrix, rhs = NULL, ...) {
   if (!anyNA(fit$coefficients)) {
     check_hypothesis_digits(fit, hypothesis.matrix, rhs)
   }
-  if (any(startsWith(...names() %||% "", "w"))) {
+  if (asks_white_adjust(...)) {
     check_near_zero(fit)
     model <- as_lm(model)
   }
-  car_method("linearHypothesis")(model, hypothesis.matrix, rhs, ...)
-}
-
-car_method <- function(generic) {
-  utils::getS3method(generic, "lm", envir = asNamespace("car"))
+  lm_method("car", "linearHypothesis")(model, hypothesis.matrix, rhs, ...)
 }
 
 # One coefficient is always safe. A combination, or both at once, can cancel.
@@ -43,13 +41,23 @@ check_hypothesis_digits <- function(fit, hypothesis, rhs) {
 #' @exportS3Method car::deltaMethod
 deltaMethod.slrmle <- function(object, ..., envir = parent.frame()) {
   check_near_zero(open_fit(object))
-  car_method("deltaMethod")(object, ..., envir = envir)
+  lm_method("car", "deltaMethod")(object, ..., envir = envir)
 }
 
 #' @exportS3Method car::confidenceEllipse
 confidenceEllipse.slrmle <- function(model, ...) {
   check_near_zero(open_fit(model))
-  car_method("confidenceEllipse")(model, ...)
+  lm_method("car", "confidenceEllipse")(model, ...)
+}
+
+# Given a covariance, the default method takes the normal quantile.
+#' @exportS3Method car::Confint
+Confint.slrmle <- function(object, ...) {
+  has_vcov <- any(!is.na(pmatch(...names(), "vcov.")))
+  if (!has_vcov || is.infinite(estimate_of(open_any(object), "df"))) {
+    return(NextMethod())
+  }
+  lm_method("car", "Confint")(object, ...)
 }
 
 # The next two look at a model's first class.

@@ -41,12 +41,20 @@ get_residuals.slrmle <- function(x, ...) {
   NextMethod()
 }
 
-# A model that datawizard does not know comes back as it was, and its
-# coefficients are then shown as if they were standardised.
+# It multiplies the uncentred covariance by the model matrix.
+#' @exportS3Method insight::get_predicted_ci
+get_predicted_ci.slrmle <- function(x, ...) {
+  check_near_zero(open_any(x))
+  NextMethod()
+}
+
+# A model that datawizard does not know, or cannot refit, comes back as it was.
+# Its coefficients are then shown as if they were standardised.
 #' @exportS3Method datawizard::standardize
 standardize.slrmle <- function(x, ...) {
   if (!inherits(x, "lm")) {
     abort_standardize()
   }
+  check_has_call(open_fit(x))
   NextMethod()
 }

@@ -42,6 +42,12 @@
 #' lmtest's tests and `boxcox()` ignore an `lm`'s offset. From a fit they get
 #' the response less the offset.
 #'
+#' @section Other error models:
+#' A fit with [`errors`][errors_normal] is of class `"slrmle"` alone. A tool
+#' that reads its coefficients, covariance and predictions gives that model's
+#' results. One that rests on least squares stops. With known errors, give
+#' `survey::regTermTest()` the argument `df = Inf`.
+#'
 #' @section Far from zero:
 #' Other packages compute with the uncentred x, and lose digits as the square of
 #' |mean(x)| / sd(x). Up to 31,600, which takes in calendar years and a week of

@@ -35,7 +35,9 @@ emm_basis.slrmle <- function(object, trms, xlev, grid, ...) {
     dx <- row_values(fit, rows_at(x), "centred", named = FALSE)
     basis <- design_matrix(design, dx / spread, seq_along(x))
     slope <- if (is.na(line$slope)) 0 else line$slope
-    estimates <- c(line$y_centre, slope * spread)[in_model(design)]
+    level <- with_assigned(line$y_centre, fit, rows_at(line$x_centre))
+    slope <- slope + assigned_change(fit)[[2L]]
+    estimates <- c(level, slope * spread)[in_model(design)]
     covariance <- diag(line$sigma^2 / line$weight, length(estimates))
   }
   list(

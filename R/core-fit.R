@@ -12,8 +12,8 @@ newest_format <- 2L
 #              Should they run all the same, they stop at what stands here.
 #
 # The first four, and the class, are filled in from the estimates. A fit may
-# also have `asked` (for lm's x or y), `assigned` (the names of the fields that
-# were) and `first_coefficients` (from before that).
+# also have `asked` (for lm's x or y), `assigned` (a list of the user's own
+# fields) and `first_coefficients` (from before others were assigned).
 blank_fit <- structure(
   list(
     coefficients = NULL,

@@ -40,10 +40,20 @@ check_columns_near_zero <- function(frame) {
   if (attr(terms, "intercept") == 0L) {
     return(invisible())
   }
-  columns <- model.matrix(terms, frame)
+  columns <- na.omit(model.matrix(terms, frame))
   spread <- apply(columns, 2L, var)
-  is_far <- spread > 0 & colMeans(columns)^2 > cpp_largest_loss() * spread
-  if (any(is_far, na.rm = TRUE)) {
-    abort_uncentred(colnames(columns)[which(is_far)[1L]])
+  loss <- ifelse(spread > 0, colMeans(columns)^2 / spread, 0)
+  furthest <- names(which.max(loss))
+  if (any(loss > cpp_largest_loss(), na.rm = TRUE)) {
+    abort_uncentred(furthest)
+  }
+  # Within that bound, lm() can still take x^2 or x:z for a copy of the columns
+  # before it, and drop it.
+  uncentred <- qr(columns)
+  if (uncentred$rank < ncol(columns)) {
+    centred <- qr(cbind(1, scale(columns[, -1L], scale = FALSE)))
+    if (centred$rank > uncentred$rank) {
+      abort_uncentred(furthest)
+    }
   }
 }

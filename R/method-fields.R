@@ -1,10 +1,11 @@
 #' The fields of a fit
 #'
 #' A fit has the fields of [lm()], under lm's names and in lm's order, and then
-#' `sigma2`, the maximum likelihood variance. `$`, `[[`, `[`, `names()`,
-#' `with()`, `lapply()` and purrr see them. Those that follow the rows, such as
-#' `residuals` and `qr`, are computed when read, and are an error in a fit that
-#' kept no rows.
+#' two of its own: `sigma2`, the maximum likelihood variance, and `parameters`,
+#' those of its [error model][errors_normal]. `$`, `[[`, `[`, `names()`,
+#' `with()`, `lapply()`, `c()`, `unlist()` and `purrr::pluck()` see them. Those
+#' that follow the rows, such as `residuals` and `qr`, are computed when read,
+#' and are an error in a fit that kept no rows.
 #'
 #' `$x` is the model matrix with the predictor centred, and `$y` the response
 #' less any offset: lmtest reads those two. After `x = TRUE` or `y = TRUE` in
@@ -12,21 +13,29 @@
 #'
 #' `$call` always has a formula, also for a fit of two vectors.
 #'
-#' [predict()] follows `coefficients` that you assign. Assigning to another
-#' field that results are computed from, such as `residuals`, turns a fit of
-#' class `"lm"` into the [as_lm()] that has the change.
+#' Whatever `unclass()` shows is internal, and `for`, `do.call()`, `rbind()` and
+#' `purrr::map()` run through that: give them `as.list(fit)`. Use [as_lm()] in
+#' place of `class(fit) <- "lm"`, and [saveRDS()] in place of [dput()].
 #'
-#' Whatever `unclass()` shows is internal. So `for`, `c()` and `unlist()` do not
-#' see the fields: give them `as.list(fit)`.
+#' @section Assigning:
+#' A field of your own may have any name. [predict()] follows `coefficients`
+#' that you assign. A change to another field that results are computed from,
+#' such as `residuals`, turns a fit of class `"lm"` into the [as_lm()] that has
+#' the change.
 #'
-#' @param x,data,object An `"slrmle"` fit.
+#' Setting `model`, `qr`, `effects`, `residuals` or `fitted.values` to `NULL`
+#' does nothing, as they are not stored. For a small fit, use `model = FALSE`.
+#'
+#' @param x,data,object,target,current An `"slrmle"` fit.
 #' @param name A field's name, or an abbreviation of it.
 #' @param i Names or positions of fields.
 #' @param exact `TRUE`, or `FALSE` to accept an abbreviation.
 #' @param value The field's new value.
 #' @param expr An expression, evaluated among the fields.
-#' @param ... Not used.
+#' @param ... For `all.equal()` and `str()`, their usual arguments. Otherwise
+#'   not used.
 #' @return The field, a list of fields, their names, or the changed fit.
+#'   `all.equal()` gives `TRUE` or the differences.
 #' @examples
 #' fit <- slrmle(dist ~ speed, cars)
 #' names(fit)
@@ -104,7 +113,7 @@ names.slrmle <- function(x) {
     return(NextMethod())
   }
   fit <- open_any(x)
-  names <- union(lm_field_names(fit), c(own_fields, fit[["assigned"]]))
+  names <- union(lm_field_names(fit), c(own_fields, names(fit[["assigned"]])))
   # Where the counts agree, sapply() puts these names on the stored fields.
   c(names, if (length(names) == length(fit)) "format")
 }
@@ -119,9 +128,11 @@ read_field <- function(object, name, computed, fit, partial) {
   if (!is.character(name)) {
     name <- names(object)[[name]]
   }
-  value <- .subset2(object, name)
+  value <- .subset2(object, "assigned")[[name]] %||% .subset2(object, name)
   # Without `data` in the call, other packages take x and y from the workspace.
-  if (name == "call" && identical(value[[1L]], quote(slrmle))) {
+  if (
+    name == "call" && is_fit(object) && identical(value[[1L]], quote(slrmle))
+  ) {
     return(as_formula_call(value))
   }
   # See `blank_fit` for the namespace that stands in the residuals' place.
@@ -133,7 +144,8 @@ read_field <- function(object, name, computed, fit, partial) {
     return(compute(open_any(fit)))
   }
   # names() may read the rows, so it comes last.
-  known <- c(names(computed), attr(object, "names"))
+  assigned <- .subset2(object, "assigned")
+  known <- c(names(computed), attr(object, "names"), names(assigned))
   if (partial && any(startsWith(known, name))) {
     whole <- names(object)[pmatch(name, names(object))]
     if (!is.na(whole)) read_field(object, whole, computed, fit, FALSE)
@@ -153,7 +165,7 @@ read_field <- function(object, name, computed, fit, partial) {
   caller <- parent.frame()
   if (is_lmtest(caller)) {
     check_variance_formula(caller)
-  } else if (!is.null(fit[[name]]) || was_asked_for(fit, name)) {
+  } else if (!is.null(fit[["assigned"]][[name]]) || was_asked_for(fit, name)) {
     return(x[[name]])
   }
   rows <- rows_of(open_fit(fit))
@@ -196,6 +208,43 @@ as.list.slrmle <- function(x, ...) {
   if (is_fit(x)) read_fields(x) else NextMethod()
 }
 
+#' @export
+c.slrmle <- function(...) {
+  parts <- lapply(list(...), function(part) {
+    if (inherits(part, "slrmle")) plain_fields(part) else part
+  })
+  do.call(c, parts, quote = TRUE)
+}
+
+#' @exportS3Method base::unlist
+unlist.slrmle <- function(x, recursive = TRUE, use.names = TRUE) {
+  unlist(plain_fields(x), recursive, use.names)
+}
+
+#' @exportS3Method base::lengths
+lengths.slrmle <- function(x, use.names = TRUE) {
+  lengths(plain_fields(x), use.names)
+}
+
+plain_fields <- function(x) if (is_fit(x)) read_fields(x) else unclass(x)
+
+#' @rdname slrmle-fields
+#' @export
+all.equal.slrmle <- function(target, current, ...) {
+  if (!is_fit(target)) {
+    return(NextMethod())
+  }
+  if (!inherits(current, "slrmle")) {
+    return("`current` is not an \"slrmle\": compare it with as_lm(target)")
+  }
+  # A fingerprint has no tolerance, and format 1 has no namespace.
+  comparable <- function(fit) {
+    fit <- open_any(fit)
+    fit[!names(fit) %in% c("fingerprint", "residuals")]
+  }
+  all.equal(comparable(target), comparable(current), ...)
+}
+
 #' @rdname slrmle-fields
 #' @export
 with.slrmle <- function(data, expr, ...) {
@@ -203,23 +252,45 @@ with.slrmle <- function(data, expr, ...) {
   eval(expr, data[intersect(all.vars(expr), names(data))], parent.frame())
 }
 
-# Our methods would take no notice of a change to these, and lm's do.
-fields_behind_results <- c(
-  setdiff(names(computed_fields), c("na.action", "x", "y")),
+# Scripts remove these from an lm to make it smaller.
+bulky_fields <- c("model", "qr", "effects", "residuals", "fitted.values")
+
+# Our methods read these from the fit itself.
+stored_fields <- c(
+  "coefficients",
+  "sigma2",
   "rank",
-  "df.residual"
+  "df.residual",
+  "call",
+  "na.action"
 )
 
+# Our methods would take no notice of such a change, and lm's do.
+is_change_for_lm <- function(name, value) {
+  computed <- setdiff(names(computed_fields), c(own_fields, "x", "y"))
+  name %in%
+    c(computed, "rank", "df.residual") &&
+    (name != "na.action" || is.null(value))
+}
+
 write_field <- function(x, name, value) {
-  if (inherits(x, "lm") && name %in% fields_behind_results) {
-    return(`[[<-`(as_lm(x), name, value))
+  if (is.null(value) && name %in% bulky_fields) {
+    return(x)
+  }
+  if (inherits(x, "lm") && is_change_for_lm(name, value)) {
+    is_same <- identical(x[[name]], value)
+    return(if (is_same) x else `[[<-`(as_lm(x), name, value))
   }
   fit <- unclass(x)
   if (name == "coefficients") {
     fit$first_coefficients <- fit$first_coefficients %||% fit$coefficients
   }
-  fit[[name]] <- value
-  fit$assigned <- (if (is.null(value)) setdiff else union)(fit$assigned, name)
+  if (name %in% stored_fields) {
+    fit[[name]] <- value
+  } else {
+    # Apart from the rest, so that `fit$summary <- summary(fit)` harms nothing.
+    fit$assigned <- `[[<-`(as.list(fit[["assigned"]]), name, value)
+  }
   `class<-`(fit, class(x))
 }
 
@@ -250,6 +321,12 @@ write_field <- function(x, name, value) {
     x[[names[at]]] <- value[[at]]
   }
   x
+}
+
+# A list column shows its cells through this, so it reads no rows.
+#' @export
+format.slrmle <- function(x, ...) {
+  if (is_fit(x)) paste("slrmle:", deparse1(formula(x))) else NextMethod()
 }
 
 # An editor calls this on every object in the workspace, so it reads no rows.

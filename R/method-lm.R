@@ -18,7 +18,7 @@ as_lm <- function(fit) {
   model$call <- as_formula_call(fit$call)
   model$call[[1L]] <- quote(lm)
   model[c("coefficients", "residuals", "fitted.values")] <- NULL
-  names <- union(lm_field_names(fit), fit[["assigned"]])
+  names <- union(lm_field_names(fit), names(fit[["assigned"]]))
   for (name in setdiff(names, c(names(model), "effects", "qr"))) {
     model[[name]] <- read_field(fit, name, computed_fields, fit, FALSE)
   }
@@ -32,6 +32,11 @@ as_refittable_lm <- function(fit) {
   check_near_zero(open_fit(fit))
   check_not_misread(model.frame(fit))
   as_lm(fit)
+}
+
+# For a fit without the class, which would not reach this method by itself.
+lm_method <- function(package, generic) {
+  utils::getS3method(generic, "lm", envir = asNamespace(package))
 }
 
 # lm.fit()'s result, of which `qr` and `effects` are those of the uncentred fit.

@@ -91,7 +91,7 @@ model.frame.slrmle <- function(formula, data = NULL, ...) {
   terms <- design_terms(fit$design)
   # lm() and glm() pass this, when aov(fit) and the like have them fit again.
   if ("drop.unused.levels" %in% ...names()) {
-    check_near_zero(fit)
+    check_near_zero(open_fit(fit))
   }
   if (!is.null(data)) {
     return(model.frame(terms, data, xlev = levels_of(fit$design), ...))

@@ -59,19 +59,23 @@ as_formula_call <- function(call) {
   call
 }
 
-#' @rdname update.slrmle
-#' @export
-update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
-  check_flag(evaluate, "evaluate")
-  fit <- open_any(object)
-  call <- fit$call
-  if (!identical(call[[1L]], quote(slrmle))) {
+check_has_call <- function(fit) {
+  if (!identical(fit$call[[1L]], quote(slrmle))) {
     abort(
       "rows",
       "This fit was combined from others or taken from many, so it has no ",
       "call to repeat. Fit the new model to the rows."
     )
   }
+}
+
+#' @rdname update.slrmle
+#' @export
+update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
+  check_flag(evaluate, "evaluate")
+  fit <- open_any(object)
+  check_has_call(fit)
+  call <- fit$call
   caller <- parent.frame()
   changes <- as.list(match.call(expand.dots = FALSE)$...)
   if (length(changes) && !all(nzchar(names(changes) %||% ""))) {
@@ -91,8 +95,9 @@ update.slrmle <- function(object, formula., ..., evaluate = TRUE) {
     }
     call$formula <- explaining(update.formula(formula, formula.))
   }
+  # NULL removes an argument, which the call need not have.
   for (name in names(changes)) {
-    call[[name]] <- changes[[name]]
+    call <- as.call(`[[<-`(as.list(call), name, changes[[name]]))
   }
   if (!identical(get0("slrmle", caller, mode = "function"), slrmle)) {
     call[[1L]] <- quote(slrmle::slrmle)

@@ -51,6 +51,14 @@ lmtest's tests and \code{boxcox()} ignore an \code{lm}'s offset. From a fit they
 the response less the offset.
 }
 
+\section{Other error models}{
+
+A fit with \code{\link[=errors_normal]{errors}} is of class \code{"slrmle"} alone. A tool
+that reads its coefficients, covariance and predictions gives that model's
+results. One that rests on least squares stops. With known errors, give
+\code{survey::regTermTest()} the argument \code{df = Inf}.
+}
+
 \section{Far from zero}{
 
 Other packages compute with the uncentred x, and lose digits as the square of

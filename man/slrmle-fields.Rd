@@ -7,6 +7,7 @@
 \alias{[[.slrmle}
 \alias{[.slrmle}
 \alias{as.list.slrmle}
+\alias{all.equal.slrmle}
 \alias{with.slrmle}
 \alias{[[<-.slrmle}
 \alias{$<-.slrmle}
@@ -24,6 +25,8 @@
 
 \method{as.list}{slrmle}(x, ...)
 
+\method{all.equal}{slrmle}(target, current, ...)
+
 \method{with}{slrmle}(data, expr, ...)
 
 \method{[[}{slrmle}(x, i) <- value
@@ -35,7 +38,7 @@
 \method{str}{slrmle}(object, ...)
 }
 \arguments{
-\item{x, data, object}{An \code{"slrmle"} fit.}
+\item{x, data, object, target, current}{An \code{"slrmle"} fit.}
 
 \item{name}{A field's name, or an abbreviation of it.}
 
@@ -43,7 +46,8 @@
 
 \item{exact}{\code{TRUE}, or \code{FALSE} to accept an abbreviation.}
 
-\item{...}{Not used.}
+\item{...}{For \code{all.equal()} and \code{str()}, their usual arguments. Otherwise
+not used.}
 
 \item{expr}{An expression, evaluated among the fields.}
 
@@ -51,13 +55,15 @@
 }
 \value{
 The field, a list of fields, their names, or the changed fit.
+\code{all.equal()} gives \code{TRUE} or the differences.
 }
 \description{
 A fit has the fields of \code{\link[=lm]{lm()}}, under lm's names and in lm's order, and then
-\code{sigma2}, the maximum likelihood variance. \code{$}, \code{[[}, \code{[}, \code{names()},
-\code{with()}, \code{lapply()} and purrr see them. Those that follow the rows, such as
-\code{residuals} and \code{qr}, are computed when read, and are an error in a fit that
-kept no rows.
+two of its own: \code{sigma2}, the maximum likelihood variance, and \code{parameters},
+those of its \link[=errors_normal]{error model}. \code{$}, \code{[[}, \code{[}, \code{names()},
+\code{with()}, \code{lapply()}, \code{c()}, \code{unlist()} and \code{purrr::pluck()} see them. Those
+that follow the rows, such as \code{residuals} and \code{qr}, are computed when read,
+and are an error in a fit that kept no rows.
 }
 \details{
 \verb{$x} is the model matrix with the predictor centred, and \verb{$y} the response
@@ -66,13 +72,21 @@ less any offset: lmtest reads those two. After \code{x = TRUE} or \code{y = TRUE
 
 \verb{$call} always has a formula, also for a fit of two vectors.
 
-\code{\link[=predict]{predict()}} follows \code{coefficients} that you assign. Assigning to another
-field that results are computed from, such as \code{residuals}, turns a fit of
-class \code{"lm"} into the \code{\link[=as_lm]{as_lm()}} that has the change.
-
-Whatever \code{unclass()} shows is internal. So \code{for}, \code{c()} and \code{unlist()} do not
-see the fields: give them \code{as.list(fit)}.
+Whatever \code{unclass()} shows is internal, and \code{for}, \code{do.call()}, \code{rbind()} and
+\code{purrr::map()} run through that: give them \code{as.list(fit)}. Use \code{\link[=as_lm]{as_lm()}} in
+place of \code{class(fit) <- "lm"}, and \code{\link[=saveRDS]{saveRDS()}} in place of \code{\link[=dput]{dput()}}.
 }
+\section{Assigning}{
+
+A field of your own may have any name. \code{\link[=predict]{predict()}} follows \code{coefficients}
+that you assign. A change to another field that results are computed from,
+such as \code{residuals}, turns a fit of class \code{"lm"} into the \code{\link[=as_lm]{as_lm()}} that has
+the change.
+
+Setting \code{model}, \code{qr}, \code{effects}, \code{residuals} or \code{fitted.values} to \code{NULL}
+does nothing, as they are not stored. For a small fit, use \code{model = FALSE}.
+}
+
 \examples{
 fit <- slrmle(dist ~ speed, cars)
 names(fit)

@@ -43,3 +43,11 @@ test_that("deltaMethod() and confidenceEllipse() equal lm()'s, or stop", {
   expect_refusal(car::deltaMethod(far, "1 / x"), "Centre it")
   expect_refusal(car::confidenceEllipse(far), "Centre it")
 })
+
+test_that("Confint() takes t with a given covariance, also far from zero", {
+  slope <- function(fit) {
+    capture.output(limits <- car::Confint(fit, vcov. = 2 * vcov(fit)))
+    limits[2L, ]
+  }
+  expect_equal(slope(slrmle(y ~ x, five_seconds)), slope(lm(y ~ x, five)))
+})

@@ -70,6 +70,7 @@ test_that("lmtest tests on the model's degrees of freedom, and the rest refuse",
     expect_equal(lmtest::coeftest(fit)[2L, 4L], coef(summary(fit))[2L, 4L])
     expect_equal(lmtest::coefci(fit)[2L, ], confint(fit)[2L, ])
     calls <- alist(
+      aov(fit),
       lmtest::bptest(fit),
       sandwich::vcovHC(fit),
       sandwich::NeweyWest(fit),

@@ -145,6 +145,71 @@ test_that("other assignments act as they do on lm()", {
   expect_false("note" %in% names(fit))
 })
 
+test_that("a field of one's own may have the name of an internal one", {
+  fit <- slrmle(y ~ x, five)
+  noted <- fit
+  for (name in c("summary", "size", "design", "kept", "format", "solution")) {
+    noted[[name]] <- name
+    expect_identical(noted[[name]], name)
+    expect_identical(as_lm(noted)[[name]], name)
+    expect_equal(coef(summary(noted)), coef(summary(fit)))
+    expect_equal(residuals(noted), residuals(fit))
+  }
+  expect_identical(noted$summ, "summary")
+})
+
+test_that("an assignment that changes nothing leaves a fit", {
+  for (model in c(TRUE, FALSE)) {
+    fit <- slrmle(y ~ x, five, model = model)
+    stripped <- fit
+    stripped[c("model", "residuals", "qr", "weights")] <- list(NULL)
+    stripped$terms <- terms(fit)
+    expect_identical(stripped, fit)
+  }
+})
+
+test_that("without na.action, residuals are not padded", {
+  unpadded <- function(fitter) {
+    fit <- fitter(Ozone ~ Temp, airquality, na.action = na.exclude)
+    fit$na.action <- NULL
+    residuals(fit)
+  }
+  expect_equal(unpadded(slrmle), unpadded(lm))
+})
+
+test_that("c(), unlist() and lengths() see the fields", {
+  flat <- function(fit) {
+    list(
+      c(fit)$fitted.values,
+      append(fit, list(note = quote(a)))[c("residuals", "note")],
+      unlist(fit)[1:7],
+      lengths(fit)[1:6]
+    )
+  }
+  expect_equal(flat(slrmle(y ~ x, five)), flat(lm(y ~ x, five)))
+})
+
+test_that("all.equal() allows for rounding, and a list column needs no rows", {
+  fit_times <- function(factor) slrmle(five$x, five$y * factor)
+  expect_true(all.equal(fit_times(1), fit_times(1 + 1e-12)))
+  expect_match(all.equal(fit_times(1), fit_times(2))[1L], "coefficients")
+  expect_match(all.equal(fit_times(1), lm(y ~ x, five)), "as_lm")
+  expect_identical(format(slrmle(y ~ x, five, model = FALSE)), "slrmle: y ~ x")
+})
+
+test_that("broom and emmeans follow assigned coefficients", {
+  skip_if_not_installed("broom")
+  skip_if_not_installed("emmeans")
+  results <- function(fit) {
+    fit$coefficients[] <- c(2, 0.5)
+    means <- summary(emmeans::emmeans(fit, ~x, at = list(x = c(1, 9))))$emmean
+    resid <- unname(broom::augment(fit, newdata = five)$.resid)
+    names(fit$coefficients) <- c("a", "b")
+    list(means, resid, broom::tidy(fit)$term)
+  }
+  expect_equal(results(slrmle(y ~ x, five)), results(lm(y ~ x, five)))
+})
+
 test_that("an object that only borrows a fit's classes is left alone", {
   value <- structure(c(a = 1), class = c("logLik", "slrmle", "lm"))
   value[1L] <- value[[1L]] + 1

@@ -91,3 +91,26 @@ test_that("lm() is never handed a column that it would get wrong", {
   whole <- slrmle(y ~ x, data)
   expect_refusal(update(whole, . ~ . + z, evaluate = FALSE), "`x`.*integer64")
 })
+
+test_that("a term that lm() would drop for want of digits is an error", {
+  week <- data.frame(day = 20454 + 0:6, y = sin(0:6), z = 2 * 0:6)
+  fit <- slrmle(y ~ day, week)
+  expect_true(anyNA(coef(lm(y ~ day + I(day^2), week))))
+  expect_refusal(update(fit, . ~ . + I(day^2)), "`day`.*Centre it")
+  expect_refusal(add1(fit, ~ . + I(day^2)), "`day`.*Centre it")
+  expect_equal(coef(update(fit, . ~ . + z)), coef(lm(y ~ day + z, week)))
+})
+
+test_that("NULL removes an argument, whether or not the call has it", {
+  fit <- slrmle(y ~ x, five)
+  expect_equal(update(fit, weights = NULL), fit)
+  expect_equal(update(update(fit, weights = x), weights = NULL), fit)
+})
+
+test_that("a fit that cannot be refitted is not passed off as standardised", {
+  skip_if_not_installed("datawizard")
+  expect_refusal(
+    datawizard::standardize(slrmle_combine(slrmle(y ~ x, five))),
+    "no call to repeat"
+  )
+})

@@ -5,11 +5,12 @@
 # as well as its value.
 calls <- alist(
   # The fields
-  setdiff(names(fit), "sigma2"),
+  setdiff(names(fit), c("sigma2", "parameters")),
   fit[[2]],
   fit[c("rank", "df.residual")],
   with(fit, sum(residuals^2) / df.residual),
   lapply(fit, class)[1:12],
+  c(fit)$fitted.values,
   purrr::map(list(fit), "residuals"),
   purrr::pluck(fit, "qr", "rank"),
   update(fit, x = TRUE, y = TRUE)[c("x", "y")],
@@ -117,6 +118,7 @@ calls <- alist(
   car::deltaMethod(fit, "b0 + b1 * at", parameterNames = c("b0", "b1")),
   car::deltaMethod(fit, "1 / b1", parameterNames = c("b0", "b1")),
   car::Confint(fit),
+  car::Confint(fit, vcov. = sandwich::vcovHC(fit)),
   car::S(fit)[c("coefficients", "sigma", "r.squared", "fstatistic")],
   capture.output(car::brief(fit)),
   car::compareCoefs(fit, print = FALSE),
@@ -175,6 +177,7 @@ calls <- alist(
   insight::n_obs(fit),
   as.data.frame(insight::get_predicted(fit, ci = 0.95)),
   data.frame(insight::get_predicted(fit, new, ci = 0.95)),
+  insight::get_predicted_ci(fit, predict(fit)),
   parameters::model_parameters(fit),
   parameters::model_parameters(fit, vcov = "HC3"),
   parameters::model_parameters(fit, standardize = "refit"),
@@ -261,6 +264,13 @@ calls <- alist(
   investr::invest(fit, y0 = 12, level = 0.8),
   investr::invest(fit, y0 = 12, interval = "Wald"),
   investr::predFit(fit, new, interval = "prediction"),
+  investr::predFit(
+    fit,
+    new,
+    interval = "confidence",
+    adjust = "Scheffe",
+    k = 2
+  ),
   investr::plotFit(fit, interval = "both"),
   chemCal::inverse.predict(fit, 12, ws = 1),
   chemCal::lod(fit),

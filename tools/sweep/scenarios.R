@@ -18,7 +18,7 @@ near_zero <- 10
 # arguments  given to both fitters
 # change     applied to the data
 # origin     added to slrmle's x. lm's x always stays near zero.
-# own        the arguments of slrmle(), where they are not lm's
+# fitted     the call that makes the fit, where it is not like lm's
 # class      the class that the fit must have
 # may_stop   whether to accept an error, or a result with parts left out
 # skip       a pattern for the calls that have no meaning here
@@ -26,7 +26,7 @@ scenario <- function(
   arguments = list(),
   change = identity,
   origin = near_zero,
-  own = NULL,
+  fitted = NULL,
   class = c("slrmle", "lm"),
   may_stop = FALSE,
   skip = NULL
@@ -60,11 +60,16 @@ scenarios <- list(
   bound = scenario(origin = 1.2e5),
   timestamps = scenario(origin = 1.8e9, class = "slrmle", may_stop = TRUE),
   rowless = scenario(
-    own = alist(y ~ x, data = d, model = FALSE),
+    fitted = quote(slrmle(y ~ x, data = d, model = FALSE)),
+    may_stop = TRUE
+  ),
+  # It has no call to repeat. The rows are all in one group.
+  taken = scenario(
+    fitted = quote(slrmle_by(y ~ x, cbind(d, all = 1), "all")[[1L]]),
     may_stop = TRUE
   ),
   # Its call has no formula and no data for other packages to read.
-  vectors = scenario(own = alist(d$x, d$y), may_stop = TRUE)
+  vectors = scenario(fitted = quote(slrmle(d$x, d$y)), may_stop = TRUE)
 )
 
 # Other packages look for a model's data in the workspace, so it goes there.
@@ -86,10 +91,11 @@ set_scene <- function(scenario, fitter, origin) {
   )
   list2env(workspace, globalenv())
   arguments <- c(alist(y ~ x, data = d), scenario$arguments)
-  if (fitter == "slrmle" && !is.null(scenario$own)) {
-    arguments <- scenario$own
+  fit <- if (fitter == "slrmle" && !is.null(scenario$fitted)) {
+    eval(scenario$fitted, globalenv())
+  } else {
+    do.call(fitter, arguments, envir = globalenv())
   }
-  fit <- do.call(fitter, arguments, envir = globalenv())
   stopifnot(fitter == "lm" || identical(class(fit), scenario$class))
   assign("fit", fit, globalenv())
 }
