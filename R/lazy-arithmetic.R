@@ -209,14 +209,12 @@ extreme_rule <- function(name, operator) {
     "CASE WHEN {a} %s {b} THEN {a} WHEN {b} %1$s= {a} THEN {b} END",
     operator
   )
-  function(a, b, .plan) {
-    sql_arithmetic(
-      name,
-      template,
-      .plan,
-      without_nan(a, .plan),
-      without_nan(b, .plan)
-    )
+  function(..., .plan) {
+    if (any(nzchar(...names()))) {
+      untranslatable("`", name, "` has an unsupported argument")
+    }
+    choose <- function(a, b) sql_arithmetic(name, template, .plan, a, b)
+    Reduce(choose, lapply(list(...), without_nan, .plan))
   }
 }
 

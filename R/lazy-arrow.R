@@ -53,6 +53,9 @@ read_arrow <- function(data, names, use) {
       use(querying(as_rows(table)))
     }
   })
+  if (read == 0 && is_reader) {
+    abort("empty", "`data` has no rows left. A reader can be read only once.")
+  }
   if (read == 0) {
     use(as_rows(arrow::Table$create(schema = schema)))
   }
@@ -71,7 +74,7 @@ other_verbs <- function(query) {
     "arrange_desc",
     "temp_columns"
   )
-  setdiff(names(Filter(length, unclass(query))), row_verbs)
+  setdiff(names(Filter(Negate(is.null), unclass(query))), row_verbs)
 }
 
 with_part <- function(query, name, value) {
@@ -96,7 +99,7 @@ each_piece <- function(query, size, least, use) {
   least <- max(least, 8 * size)
   if (length(verbs) == 0L) {
     each_piece(source, size, least, function(table) {
-      use(computed(with_part(query, ".data", table)))
+      use(computed(with_part(query, ".data", without_metadata(table))))
     })
   } else if (identical(verbs, "union_all")) {
     each_piece(with_part(query, "union_all", NULL), size, least, use)
@@ -104,19 +107,38 @@ each_piece <- function(query, size, least, use) {
   } else if (identical(verbs, "join") && is_lookup(query$join)) {
     join <- query$join
     right <- computed(join$right_data)
-    join$right_data <- as_query(right)
+    join$right_data <- as_query(without_metadata(right))
     # Each piece hashes the right side anew, so none should be much smaller.
     least <- max(least, right$num_rows)
     each_piece(with_part(query, "join", NULL), size, least, function(table) {
-      use(computed(with_part(as_query(table), "join", join)))
+      use(computed(with_part(as_query(without_metadata(table)), "join", join)))
     })
   } else if (identical(verbs, "aggregations") || isTRUE(query$head <= least)) {
-    each_piece(as_query(computed(query)), size, least, use)
+    each_piece(as_query(without_metadata(computed(query))), size, least, use)
   } else {
     reader <- querying(arrow::as_record_batch_reader(query))
     on.exit(try(reader$Close(), silent = TRUE))
     each_batch(reader, least, use)
   }
+}
+
+# It describes the columns of the source, which a piece may no longer have.
+without_metadata <- function(table) {
+  table$metadata <- NULL
+  table
+}
+
+# By position, since a name could be read as a selection helper.
+with_only <- function(data, names) {
+  need_package("dplyr", "A lazy table")
+  places <- setNames(match(names, names(data)), names)
+  do.call(dplyr::select, c(list(dplyr::ungroup(data)), places))
+}
+
+# Whether reading it uses it up.
+holds_reader <- function(data) {
+  inherits(data, "RecordBatchReader") ||
+    (is.list(data) && any(vapply(unclass(data), holds_reader, NA)))
 }
 
 as_query <- function(table) dplyr::select(table, dplyr::everything())

@@ -12,23 +12,29 @@ scan_lazy <- function(formula, data, extras, by = NULL) {
   names <- union(model$columns, by)
   progress <- progress_line()
   on.exit(progress(NULL))
-  interruptible(
-    if (inherits(data, "tbl_lazy")) {
-      query <- querying(table_query(data, names))
-      with_connection(data, function(connection) {
-        scan_database(model, connection, query, names, progress)
-      })
-    } else if (inherits(data, "dtplyr_step")) {
-      read <- function(use) use(collected_columns(data, names))
-      stream_summaries(model, read, progress)
-    } else {
-      stream_summaries(
-        model,
-        function(use) read_arrow(data, names, use),
-        progress
-      )
+  tryCatch(
+    interruptible(scan_table(model, data, names, progress)),
+    slrmle_error_formula = function(error) {
+      exprs <- c(model$variables, model$extras$subset)
+      check_symbols(exprs, column_names(data), environment(formula))
+      stop(error)
     }
   )
+}
+
+scan_table <- function(model, data, names, progress) {
+  if (inherits(data, "tbl_lazy")) {
+    return(with_connection(data, function(connection) {
+      query <- querying(table_query(data, names, connection))
+      scan_database(model, connection, query, names, progress)
+    }))
+  }
+  read <- if (inherits(data, "dtplyr_step")) {
+    function(use) use(collected_rows(data)[names])
+  } else {
+    function(use) read_arrow(data, names, use)
+  }
+  stream_summaries(model, read, progress, can_repeat = !holds_reader(data))
 }
 
 scan_database <- function(model, connection, query, names, progress) {

@@ -8,37 +8,68 @@
 # pieces       summaries, with their keys, that wait to be merged
 # levels       those of a categorical predictor, and `examples` a row for each
 # has_rows     whether any row has been complete
+# warnings     one of each, by its message
 # witnesses    a few rows from different batches
 
 most_pieces <- 256L
 
 most_witnesses <- 64L
 
-# read(use) calls use() on each batch.
-stream_summaries <- function(model, read, progress, has_flags = FALSE) {
-  stream <- list2env(list(
-    size = 0,
-    read = 0,
-    waiting = 0,
-    merged = 0,
-    has_overflowed = FALSE
-  ))
-  shown <- -Inf
-  warning_once(
-    stream,
-    read(function(batch) {
-      batch <- with_known_types(batch, stream)
-      model <<- with_checked_subset(model, batch, has_flags)
-      piece <- summarise_batch(model, batch, stream)
-      add_piece(piece, stream)
-      add_witness(model, batch, stream)
-      stream$read <- stream$read + nrow(batch)
-      if (proc.time()[["elapsed"]] > shown + 0.2) {
-        progress(paste(count_text(stream$read), "rows read"))
-        shown <<- proc.time()[["elapsed"]]
+# read(use) calls use() on each batch. If integers overflowed before a column
+# showed that it is wider, the table is read again with that knowledge.
+stream_summaries <- function(
+  model,
+  read,
+  progress,
+  has_flags = FALSE,
+  can_repeat = TRUE
+) {
+  types <- list()
+  repeat {
+    stream <- list2env(list(
+      types = types,
+      size = 0,
+      read = 0,
+      waiting = 0,
+      merged = 0
+    ))
+    scan <- tryCatch(
+      keeping_warnings(
+        stream,
+        read_stream(model, read, progress, has_flags, stream)
+      ),
+      slrmle_widened = function(widened) {
+        if (!can_repeat) {
+          abort_varying(widened$name)
+        }
+        types[[widened$name]] <<- widened$type
+        NULL
       }
-    })
-  )
+    )
+    if (!is.null(scan)) {
+      lapply(stream$warnings, warning)
+      return(scan)
+    }
+  }
+}
+
+read_stream <- function(model, read, progress, has_flags, stream) {
+  shown <- -Inf
+  read(function(batch) {
+    batch <- with_known_types(batch, stream)
+    model <<- with_checked_subset(model, batch, has_flags)
+    piece <- summarise_batch(model, batch, stream)
+    if (stream$read == 0) {
+      check_operands(model, batch)
+    }
+    add_piece(piece, stream)
+    add_witness(model, batch, stream)
+    stream$read <- stream$read + nrow(batch)
+    if (proc.time()[["elapsed"]] > shown + 0.2) {
+      progress(paste(count_text(stream$read), "rows read"))
+      shown <<- proc.time()[["elapsed"]]
+    }
+  })
   check_witnesses(model, stream)
   scan <- c(merged_pieces(stream), size = stream$size)
   if (is.null(stream$levels)) {
@@ -50,15 +81,10 @@ stream_summaries <- function(model, read, progress, has_flags = FALSE) {
 }
 
 # A term such as log(x) would otherwise warn for every batch.
-warning_once <- function(stream, code) {
-  seen <- character()
+keeping_warnings <- function(stream, code) {
   withCallingHandlers(code, warning = function(warning) {
-    if (conditionMessage(warning) %in% seen) {
-      tryInvokeRestart("muffleWarning")
-    }
-    seen <<- c(seen, conditionMessage(warning))
-    overflow <- gettext("NAs produced by integer overflow", domain = "R")
-    stream$has_overflowed <- overflow %in% seen
+    stream$warnings[[conditionMessage(warning)]] <- warning
+    tryInvokeRestart("muffleWarning")
   })
 }
 
@@ -99,7 +125,9 @@ summarise_batch <- function(model, batch, stream) {
 stream_input <- function(model, batch, stream) {
   if (!isTRUE(stream$has_rows) && length(model$predictors) == 1L) {
     input <- batch_input(model, batch, model$aside)
-    if (has_levels(predictor_in(input, model)) && is.null(stream$levels)) {
+    if (
+      has_levels(predictor_in(input, model), model) && is.null(stream$levels)
+    ) {
       stream$levels <- character()
       stream$examples <- list(vctrs::vec_slice(batch, 0L))
       # No earlier row was complete, so any level will do for them.
@@ -118,7 +146,7 @@ stream_input <- function(model, batch, stream) {
 
 level_numbers <- function(input, model, batch, chosen, stream) {
   values <- predictor_in(input, model)
-  if (!has_levels(values) && !all(is.na(values))) {
+  if (!has_levels(values, model) && !all(is.na(values))) {
     abort_varying(label_of(model$variables[[model$predictors]]))
   }
   grouping <- group_rows(list(
@@ -133,7 +161,7 @@ level_numbers <- function(input, model, batch, chosen, stream) {
   }
   numbers <- match(as.character(found), stream$levels)[fit_of_row(grouping)]
   if (length(stream$levels) > 2L) {
-    check_few_levels(values, input, model)
+    check_few_levels(input, model, batch)
   }
   numbers
 }

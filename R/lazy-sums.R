@@ -61,30 +61,32 @@ with_engine_levels <- function(scan, found, model, source) {
 level_column <- function(model, sample) {
   input <- without_trace(batch_input(model, sample, model$aside))
   values <- predictor_in(input, model)
-  if (!has_levels(values)) {
+  if (!has_levels(values, model)) {
     return(NULL)
   }
-  check_few_levels(values, input, model)
+  check_few_levels(input, model, sample)
   expr <- model$variables[[model$predictors]]
   is_wrapped <- is.call(expr) &&
     length(expr) == 2L &&
     function_name(expr) %in% c("factor", "as.factor", "ordered", wrappers) &&
     !is_redefined(expr, environment(model$formula))
-  column <- if (is_wrapped) expr[[2L]] else expr
+  column <- model$labelled %||% if (is_wrapped) expr[[2L]] else expr
   if (!is.symbol(column)) {
     abort_translation(expr, "its levels are not those of a column")
   }
   as.character(column)
 }
 
-# ifelse() is logical on rows that take no numeric branch, and the first rows
-# may be such. The design then needs one that does.
+# ifelse() is logical on rows that take no numeric branch, and missing values
+# have no levels. If the first rows are such, the design needs one that is not.
 engine_design <- function(model, source, design) {
   plan <- new_plan(source$engine)
   nodes <- model_nodes(model, source, plan)$variables
   seems_logical <- vapply(design$variables[seq_along(nodes)], is.logical, NA)
   for (at in model$predictors) {
-    if (seems_logical[[at]] && !is.logical(nodes[[at]]$example)) {
+    is_blank <- length(model$predictors) == 1L && is.null(design$coding)
+    if (seems_logical[[at]] && (is_blank || !is.logical(nodes[[at]]$example))) {
+      nodes[[at]] <- as_number_node(nodes[[at]], plan)
       is_flag <- compose(
         plan,
         "COALESCE({a} = 0 OR {a} = 1, {a} IS NULL)",

@@ -28,18 +28,23 @@ column_names <- function(data) {
 
 column_aliases <- function(names) sprintf("column_%d", seq_along(names))
 
-# By position, since a name could be read as a selection helper.
-with_only <- function(data, names, aliases = names) {
-  need_package("dplyr", "A lazy table")
-  places <- setNames(match(names, column_names(data)), aliases)
-  do.call(dplyr::select, c(list(dplyr::ungroup(data)), places))
-}
-
-# The SQL for some columns of a dbplyr table, under the package's own names. As
-# a subquery it leaves out a needless sort, and dbplyr warns that it does.
-table_query <- function(data, names) {
-  table <- with_only(data, names, column_aliases(names))
-  as.character(suppressWarnings(dbplyr::sql_render(table, subquery = TRUE)))
+# The SQL for some columns of a dbplyr table, under the package's own names.
+# dplyr::select() would merge those into the user's query, whose ORDER BY may
+# mean the old names.
+table_query <- function(data, names, connection) {
+  # As a subquery it leaves out a needless sort, and dbplyr warns that it does.
+  query <- suppressWarnings(dbplyr::sql_render(data, subquery = TRUE))
+  if (!inherits(query, "sql")) {
+    query <- dbplyr::sql_render(data)
+  }
+  # sparklyr leaves some names unquoted.
+  quoted <- if (inherits(connection, "spark_connection")) {
+    paste0("`", gsub("`", "``", names, fixed = TRUE), "`")
+  } else {
+    DBI::dbQuoteIdentifier(connection, names)
+  }
+  columns <- setNames(as.character(quoted), column_aliases(names))
+  select_from(columns, paste0("(", query, ") user_query"))
 }
 
 # Calls use() with the table's connection, borrowed if it belongs to a pool.
@@ -97,17 +102,13 @@ progress_line <- function() {
   }
 }
 
-# The `wanted` columns of `newdata`, if it is a lazy table. A prediction has a
-# value for every row, so the rows may as well be in memory.
-collected_newdata <- function(newdata, wanted = column_names(newdata)) {
-  if (!is_lazy(newdata)) {
-    return(newdata)
-  }
-  available <- column_names(newdata)
-  names <- intersect(wanted, available)
-  collected_columns(newdata, if (length(names)) names else available[1L])
+# A prediction has a value for every row, so the rows of a lazy `newdata` may as
+# well be in memory. Their order can depend on any column.
+collected_newdata <- function(newdata) {
+  if (is_lazy(newdata)) collected_rows(newdata) else newdata
 }
 
-collected_columns <- function(data, names) {
-  querying(as.data.frame(dplyr::collect(with_only(data, names))))
+collected_rows <- function(data) {
+  need_package("dplyr", "A lazy table")
+  querying(as.data.frame(dplyr::collect(data)))
 }

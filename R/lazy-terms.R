@@ -40,6 +40,9 @@ translate <- function(expr, scope) {
       untranslatable("`", name, "` has an unsupported argument")
     }
   )
+  if (".plan" %in% names(arguments)) {
+    untranslatable("`", name, "` has too many arguments")
+  }
   if (name == "%in%") {
     return(membership_node(arguments$x, arguments$table, scope))
   }

@@ -25,11 +25,12 @@ type_so_far <- function(values, name, stream) {
     return(type)
   }
   if (!is.null(type)) {
-    if (
-      kind_of(values) != kind_of(type) ||
-        (is.integer(type) && stream$has_overflowed)
-    ) {
+    if (kind_of(values) != kind_of(type)) {
       abort_varying(name)
+    }
+    overflow <- gettext("NAs produced by integer overflow", domain = "R")
+    if (is.integer(type) && overflow %in% names(stream$warnings)) {
+      rlang::signal("", "slrmle_widened", name = name, type = values[0L])
     }
     if (is.integer(values)) {
       return(type)
@@ -83,7 +84,8 @@ update_design <- function(design, has_rows, stream) {
   known <- stream$design
   had_rows <- isTRUE(stream$has_rows)
   is_same <- identical(design$variables, known$variables) &&
-    identical(design$inputs, known$inputs)
+    identical(design$inputs, known$inputs) &&
+    identical(design$coding, known$coding)
   stream$has_rows <- had_rows || has_rows
   if (is_same || (had_rows && !has_rows)) {
     return(invisible())

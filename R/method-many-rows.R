@@ -52,8 +52,7 @@ predict.slrmle_many <- function(
   check_flag(se.fit, "se.fit")
   check_level(level)
   fits <- lagged(open_any_many(object), lag)
-  newdata <-
-    collected_newdata(newdata, c(names(fits$keys), names(fits$design$inputs)))
+  newdata <- collected_newdata(newdata)
   rows <- many_rows(fits, newdata)
   parts <- many_predictions(
     fits,

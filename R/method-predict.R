@@ -67,12 +67,7 @@ predict.slrmle <- function(
   if (is.null(newdata)) {
     rows <- rows_of(fit)
   } else {
-    newdata <- if (interval == "prediction") {
-      collected_newdata(newdata)
-    } else {
-      collected_newdata(newdata, names(fit$design$inputs))
-    }
-    newdata <- as_newdata(newdata, fit$design)
+    newdata <- as_newdata(collected_newdata(newdata), fit$design)
     rows <- newdata_rows(fit$design, newdata, na.action)
   }
   if (!is.null(fit$design$errors)) {

@@ -141,8 +141,11 @@ scan_under_errors <- function(errors, formula, data, extras, by = NULL) {
     abort_weights_given(errors)
   }
   if (is.language(sd)) {
-    # An SD that is not positive gives a weight that is refused.
-    extras$weights <- bquote(1 / (.(sd) * abs(.(sd))))
+    # An SD that is not positive and finite gives a weight that is refused.
+    extras$weights <- bquote(ifelse(.(sd) > 0 & .(sd) < Inf, 1 / .(sd)^2, -1))
+    check_reads_table(sd, names, environment(formula))
+  } else if (length(sd) > 1L) {
+    abort_argument("sd", "a column of the lazy table, or one number", sd)
   } else if (!is.null(sd)) {
     # The weights of a lazy table must read a column.
     any_column <- as.symbol(intersect(all.vars(formula), names)[1L])
@@ -152,7 +155,10 @@ scan_under_errors <- function(errors, formula, data, extras, by = NULL) {
     scan_lazy(formula, data, extras, by),
     slrmle_error_value = function(error) {
       if (!is.null(sd) && startsWith(conditionMessage(error), "`weights`")) {
-        abort("value", "`sd` must be positive. Use NA to leave a row out.")
+        abort(
+          "value",
+          "`sd` must be positive and finite. Use NA to leave a row out."
+        )
       }
     }
   )

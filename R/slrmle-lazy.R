@@ -20,6 +20,7 @@
 #' * An expression must read a column, and must not depend on other rows, as
 #'   `scale(x)` or `x - mean(x)` does. `subset` must be a condition. Anything
 #'   else is an error that names it: compute it first with `dplyr::mutate()`.
+#'   A function of your own is judged by trial on the rows at hand.
 #' * A lost connection, a failed query or an interrupt is an error, and leaves
 #'   no result open in a database.
 #' * At the console, one line shows the rows read or the scan that is running.
@@ -43,6 +44,9 @@
 #'
 #' Arrow cannot cancel a scan. If a fit fails with more than half a second of
 #' reading left, the scan's buffers and files stay open until R ends.
+#'
+#' A table is read again if integers overflow in a batch before their column
+#' shows that it is wider. For an Arrow reader that is an error.
 #'
 #' In SQLite, text in a numeric column is an error, and a column of 0 and 1 can
 #' be a `subset`.

@@ -27,6 +27,7 @@ A connection may belong to a pool. On every route:
 \item An expression must read a column, and must not depend on other rows, as
 \code{scale(x)} or \code{x - mean(x)} does. \code{subset} must be a condition. Anything
 else is an error that names it: compute it first with \code{dplyr::mutate()}.
+A function of your own is judged by trial on the rows at hand.
 \item A lost connection, a failed query or an interrupt is an error, and leaves
 no result open in a database.
 \item At the console, one line shows the rows read or the scan that is running.
@@ -52,6 +53,9 @@ first batch.
 
 Arrow cannot cancel a scan. If a fit fails with more than half a second of
 reading left, the scan's buffers and files stay open until R ends.
+
+A table is read again if integers overflow in a batch before their column
+shows that it is wider. For an Arrow reader that is an error.
 
 In SQLite, text in a numeric column is an error, and a column of 0 and 1 can
 be a \code{subset}.

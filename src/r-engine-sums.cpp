@@ -158,7 +158,8 @@ Rcpp::List cpp_summarise_sums(SEXP sums, SEXP pivots,
                        Named("r_r") = r_r));
 }
 
-// Summaries of rows with one x each, moved to the values in `x`.
+// Summaries of rows with one x each, moved to the values in `x`. Where that is
+// missing, the rows are dropped.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_place_summaries(SEXP summary, const Rcpp::NumericVector& x) {
   const Rcpp::Shield<SEXP> placed(Rf_duplicate(summary));
@@ -168,7 +169,9 @@ SEXP cpp_place_summaries(SEXP summary, const Rcpp::NumericVector& x) {
   }
   slrmle::Summary* s = summaries.data();
   for (const double value : x) {
-    if (s->x_min <= s->x_max) {
+    if (std::isnan(value)) {
+      *s = slrmle::empty_summary();
+    } else if (s->x_min <= s->x_max) {
       s->x_mean = {value, 0};
       s->x_min = value;
       s->x_max = value;

@@ -50,6 +50,16 @@ random_verb <- function() {
     quote(dplyr::mutate(table, b = b * 2 + id)),
     quote(dplyr::rename(table, a = b, b = a)),
     quote(dplyr::group_by(table, day)),
+    quote(head(
+      dplyr::arrange(dplyr::mutate(table, id = -id, a = -a), id),
+      150L
+    )),
+    quote(dplyr::distinct(dplyr::union_all(table, table))),
+    quote(dplyr::left_join(
+      dplyr::select(table, !y),
+      dplyr::filter(dplyr::select(table, id, y), id > 30L),
+      by = "id"
+    )),
     quote(dplyr::union_all(table, dplyr::filter(table, id < 50L)))
   )
 }

@@ -24,6 +24,8 @@ test_that("any row-wise function works", {
   assign("shift", function(x) x + 3, globalenv())
   withr::defer(rm("shift", envir = globalenv()))
   expect_collected_fit(table, alist(y ~ shift(x), weights = pnorm(x, 5)))
+  expect_collected_fit(table, alist(y ~ x, subset = with(list(z = 3), x > z)))
+  expect_collected_fit(table, alist(y ~ I(2 * nchar(side) + x)))
   expect_collected_fit(table, alist(y ~ x, subset = startsWith(side, "r")))
   fits <- expect_collected_fit(table, alist(y ~ scale(x, 5, 2)))
   expect_equal(predict(fits$ours, 20), predict(fits$theirs, 20))
@@ -58,6 +60,7 @@ test_that("Parquet files may differ in their factor levels", {
   table <- arrow::open_dataset(c(part(1:9), part(10:12)))
   expect_collected_fit(table, alist(y ~ side))
   expect_collected_fit(table, alist(y ~ x, by = "side"))
+  expect_refusal(slrmle(y ~ I(x / nlevels(side)), table), "nlevels")
   fits <- expect_collected_fit(table, alist(y ~ as.numeric(side)))
   left <- data.frame(side = "left")
   expect_equal(predict(fits$ours, left), predict(fits$theirs, left))
@@ -139,13 +142,8 @@ test_that("a column's type may show only in a later batch", {
   expect_collected_fit(wide("x = 1"), alist(y ~ I(k * k)))
   expect_collected_fit(wide("x = 14"), alist(y ~ k))
   expect_collected_fit(wide("x = 14"), alist(y ~ x, by = "k"))
-  expect_warning(
-    expect_refusal(
-      slrmle(y ~ I(k * k), wide("x = 14")),
-      "`k` changes its type"
-    ),
-    "overflow"
-  )
+  expect_collected_fit(wide("x = 14"), alist(y ~ I(k * k)))
+  expect_no_warning(slrmle(y ~ I(k * k), wide("x = 14")))
   update <- paste(
     "UPDATE",
     dbplyr::remote_name(table),
@@ -163,7 +161,13 @@ test_that("a reader is read once, also inside a query", {
     alist(y ~ x, by = "g"),
     data = both
   )
-  expect_refusal(slrmle(y ~ x, reader_of(twelve[0L, ])), "no complete rows")
+  expect_refusal(slrmle(y ~ x, reader_of(twelve[0L, ])), "only once")
+  skip_if_not_installed("bit64")
+  sized <- function(k) transform(twelve, k = bit64::as.integer64(k) + step)
+  expect_refusal(
+    slrmle(y ~ I(k * k), reader_of(sized(5e4), sized(5e9))),
+    "its type"
+  )
 })
 
 test_that("Arrow's queries give the same rows piece by piece", {
@@ -189,6 +193,7 @@ test_that("Arrow's queries give the same rows piece by piece", {
     summarise(group_by(table, step), x = max(x), y = mean(y)),
     union_all(mutate(table, x = x * 2), arrange(table, y)),
     head(mutate(table, x = twice(x)), 9L),
+    union(table, table),
     filter(head(arrange(table, y), 7L), x > 1)
   )
   for (query in queries) {

@@ -170,17 +170,49 @@ test_base_data <- function(store) {
     unname(sort(predict(slrmle(y ~ x, five), table))),
     0.6 + 0.8 * 1:5
   )
+  sorted <- dplyr::arrange(dplyr::mutate(table, z = -y), z)
+  expect_equal(
+    unname(predict(slrmle(y ~ x, five), sorted)),
+    0.6 + 0.8 * c(4, 5, 2, 3, 1)
+  )
+  first <- head(dplyr::arrange(dplyr::mutate(table, x = -x), x), 3L)
+  expect_equal(slope(y ~ x, first), -1)
+  expect_collected_fit(table, alist(y ~ pmin(x, 4, y + 1), weights = pmax(x)))
   means <- slrmle_by(y ~ 1, five, "x")
   expect_equal(unname(sort(predict(means, table))), 1:5)
   expect_refusal(slrmle(y ~ x, dplyr::filter(table, x > 9)), "no complete rows")
   expect_length(slrmle_by(y ~ x, table, "x", subset = x > 9), 0L)
   # The rows that the engine looks at first take no numeric branch.
   late <- data.frame(x = 1:1200, y = sin(1:1200))
+  late$side <- rep(c("u", "v", "w"), c(1100L, 60L, 40L))
   table <- store(late)
   fits <- expect_collected_fit(table, alist(y ~ ifelse(x > 1100, x, NA)))
   expect_equal(predict(fits$ours, 1150), predict(fits$theirs, 1150))
   expect_collected_fit(table, alist(y ~ ifelse(x > 1100, x, x > 9)))
   expect_collected_fit(table, alist(y ~ x, weights = 0.5^x))
+  expect_collected_fit(table, alist(y ~ I(ifelse(x > 1100, x, NA) > 1150)))
+  expect_collected_fit(
+    table,
+    alist(y ~ relevel(factor(side), "v"), subset = x < 1150)
+  )
+  expect_collected_fit(table, alist(y ~ factor(side, c("w", "u"))))
+  expect_collected_fit(
+    table,
+    alist(y ~ factor(side, labels = c("a", "b", "b")))
+  )
+  expect_collected_fit(table, alist(y ~ x, errors = errors_known(x * 100L)))
+  expect_refusal(
+    slrmle(y ~ x, table, errors = errors_known(1 / (x != 7))),
+    "`sd`"
+  )
+  expect_refusal(
+    slrmle(y ~ x, table, errors = errors_known(late$x)),
+    "`sd`|late"
+  )
+  expect_refusal(
+    slrmle(y ~ x, table, subset = seq_along(x) < 1150),
+    "seq_along"
+  )
   withr::local_options(contrasts = c("contr.sum", "contr.poly"))
   expect_collected_fit(table, alist(y ~ I(x > 1100)))
 }
