@@ -61,29 +61,6 @@ SEXP interned(const char* name) {
   return entry.string;
 }
 
-// The names of a vector of the given type, or none.
-class Names {
- public:
-  Names(SEXP vector, int type) {
-    SEXP names = TYPEOF(vector) == type ? Rf_getAttrib(vector, R_NamesSymbol)
-                                        : R_NilValue;
-    if (names != R_NilValue) {
-      begin_ = STRING_PTR_RO(names);
-      end_ = begin_ + Rf_xlength(names);
-    }
-  }
-
-  // Negative if it is absent.
-  R_xlen_t position_of(const char* name) const {
-    const SEXP* found = std::find(begin_, end_, interned(name));
-    return found == end_ ? -1 : found - begin_;
-  }
-
- private:
-  const SEXP* begin_ = nullptr;
-  const SEXP* end_ = nullptr;
-};
-
 }  // namespace
 
 std::size_t length_of(SEXP value) {
@@ -129,25 +106,40 @@ Column as_column(SEXP values) {
   return {is_integer64 ? Column::Type::integer64 : Column::Type::real, data};
 }
 
-SEXP field(SEXP list, const char* name) {
-  const R_xlen_t at = Names(list, VECSXP).position_of(name);
-  return at < 0 ? R_NilValue : VECTOR_ELT(list, at);
+Names::Names(SEXP vector, int type) {
+  SEXP names =
+      TYPEOF(vector) == type ? Rf_getAttrib(vector, R_NamesSymbol) : R_NilValue;
+  if (names != R_NilValue) {
+    begin_ = STRING_PTR_RO(names);
+    end_ = begin_ + Rf_xlength(names);
+  }
 }
 
-void set_field(SEXP list, const char* name, SEXP value) {
+R_xlen_t Names::position_of(const char* name) const {
+  const SEXP* found = std::find(begin_, end_, interned(name));
+  return found == end_ ? -1 : found - begin_;
+}
+
+SEXP Fields::operator[](const char* name) const {
+  const R_xlen_t at = names_.position_of(name);
+  return at < 0 ? R_NilValue : VECTOR_ELT(list_, at);
+}
+
+void Fields::set(const char* name, SEXP value) const {
   const Rcpp::Shield<SEXP> guard(value);
-  const R_xlen_t at = Names(list, VECSXP).position_of(name);
+  const R_xlen_t at = names_.position_of(name);
   if (at < 0) {
     Rcpp::stop("There is no field called %s.", name);
   }
-  SET_VECTOR_ELT(list, at, value);
+  SET_VECTOR_ELT(list_, at, value);
 }
 
 Rows as_rows(SEXP columns) {
+  const Fields fields(columns);
   Rows rows;
   bool counted = false;
   const auto column = [&](const char* name) {
-    SEXP values = field(columns, name);
+    SEXP values = fields[name];
     if (values != R_NilValue) {
       if (counted && length_of(values) != rows.count) {
         Rcpp::stop("The columns differ in length.");

@@ -23,9 +23,33 @@ const void* values_of(SEXP vector);
 // NULL gives an absent column.
 Column as_column(SEXP values);
 
-// The element of a list with exactly this name, or NULL.
-SEXP field(SEXP list, const char* name);
-void set_field(SEXP list, const char* name, SEXP value);
+// The names of a vector of the given type. Any other has none.
+class Names {
+ public:
+  Names(SEXP vector, int type);
+
+  // Negative if it is absent.
+  R_xlen_t position_of(const char* name) const;
+
+ private:
+  const SEXP* begin_ = nullptr;
+  const SEXP* end_ = nullptr;
+};
+
+// The elements of a list, by their exact names. One that is absent is NULL.
+class Fields {
+ public:
+  explicit Fields(SEXP list) : list_(list), names_(list, VECSXP) {}
+
+  SEXP operator[](const char* name) const;
+  void set(const char* name, SEXP value) const;
+
+ private:
+  SEXP list_;
+  Names names_;
+};
+
+inline SEXP field(SEXP list, const char* name) { return Fields(list)[name]; }
 
 // From a list that may have x, y, weights and offset.
 Rows as_rows(SEXP columns);

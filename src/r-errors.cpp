@@ -152,7 +152,7 @@ class Results {
  private:
   template <typename Record>
   Record* add(const char* name, std::size_t fits) {
-    set_field(list_, name, allocate_matrix(Records<Record>::kFields, fits));
+    Fields(list_).set(name, allocate_matrix(Records<Record>::kFields, fits));
     return Records<Record>(field(list_, name)).data();
   }
 

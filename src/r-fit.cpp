@@ -4,6 +4,7 @@
 #include <cstring>
 #include <initializer_list>
 
+#include "maximum-likelihood.h"
 #include "r-bridge.h"
 #include "scan.h"
 
@@ -107,30 +108,23 @@ bool passes_for_lm(const Estimate& e, const Shape& shape, SEXP design) {
          field(design, "errors") == R_NilValue;
 }
 
-// Fills in the class and the public fields of a fit that has its design and
-// summary.
-Estimate publish(SEXP fit) {
-  const Estimates estimates(fit);
-  if (estimates.size() != 1) {
-    Rcpp::stop("Expected the summary of one fit.");
-  }
-  const Estimate e = estimates[0];
+// Fills in the class and the public fields of a fit that has its design.
+void publish(SEXP fit, const Fields& fields, const Estimate& e,
+             const Shape& shape) {
   static SEXP with_lm = constant_strings({"slrmle", "lm"});
-  SEXP design = field(fit, "design");
-  const Shape& shape = estimates.shape();
+  SEXP design = fields["design"];
   if (passes_for_lm(e, shape, design)) {
     Rf_setAttrib(fit, R_ClassSymbol, with_lm);
   }
   SEXP names = field(design, "names");
-  set_field(fit, "coefficients", coefficients_of(e, shape, names));
-  set_field(fit, "sigma2", Rf_ScalarReal(nan_to_na(e.sigma2)));
-  set_field(fit, "rank", as_count(e.rank()));
+  fields.set("coefficients", coefficients_of(e, shape, names));
+  fields.set("sigma2", Rf_ScalarReal(nan_to_na(e.sigma2)));
+  fields.set("rank", as_count(e.rank()));
   // Other packages test on this, so an error model's own comes first.
   const double df =
       e.df > 0 && e.df < kInfinity ? e.df : std::max(e.n - e.rank(), 0.0);
-  set_field(fit, "df.residual",
-            df == std::floor(df) ? as_count(df) : Rf_ScalarReal(df));
-  return e;
+  fields.set("df.residual",
+             df == std::floor(df) ? as_count(df) : Rf_ScalarReal(df));
 }
 
 SEXP as_summary(const Summary& summary) {
@@ -155,11 +149,16 @@ SEXP cpp_summarise_rows(SEXP columns) {
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_new_fit(SEXP blank, SEXP fields) {
   const Rcpp::Shield<SEXP> fit(Rf_shallow_duplicate(blank));
+  const slrmle::Fields own(fit);
   SEXP names = Rf_getAttrib(fields, R_NamesSymbol);
   for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
-    slrmle::set_field(fit, CHAR(STRING_ELT(names, i)), VECTOR_ELT(fields, i));
+    own.set(CHAR(STRING_ELT(names, i)), VECTOR_ELT(fields, i));
   }
-  slrmle::publish(fit);
+  const slrmle::Estimates estimates(fit);
+  if (estimates.size() != 1) {
+    Rcpp::stop("Expected the summary of one fit.");
+  }
+  slrmle::publish(fit, own, estimates[0], estimates.shape());
   return fit;
 }
 
@@ -168,7 +167,6 @@ SEXP cpp_new_fit(SEXP blank, SEXP fields) {
 // then takes the general path.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_fit_plain(SEXP x, SEXP y, SEXP blank, SEXP call) {
-  using slrmle::set_field;
   static SEXP frame_names = slrmle::constant_strings({"y", "x"});
   static SEXP kept_names = slrmle::constant_strings({"frame"});
   if (!slrmle::is_bare_numbers(x) || !slrmle::is_bare_numbers(y) ||
@@ -177,17 +175,23 @@ SEXP cpp_fit_plain(SEXP x, SEXP y, SEXP blank, SEXP call) {
   }
   const slrmle::Rows rows{
       slrmle::as_column(x), slrmle::as_column(y), {}, {}, slrmle::length_of(x)};
-  const Rcpp::Shield<SEXP> fit(Rf_shallow_duplicate(blank));
-  set_field(fit, "summary", slrmle::as_summary(slrmle::summarise(rows)));
-  const slrmle::Estimate estimate = slrmle::publish(fit);
+  const slrmle::Summary summary = slrmle::summarise(rows);
+  const slrmle::Shape shape{/*intercept=*/true, /*slope=*/true,
+                            /*whole_x=*/false, /*whole_y=*/false};
+  const slrmle::Estimate estimate =
+      maximise_likelihood(summary, shape, /*with_loglik=*/false);
   if (estimate.status != slrmle::Status::ok || estimate.rss == 0) {
     return R_NilValue;
   }
+  const Rcpp::Shield<SEXP> fit(Rf_shallow_duplicate(blank));
+  const slrmle::Fields fields(fit);
+  slrmle::publish(fit, fields, estimate, shape);
+  fields.set("summary", slrmle::as_summary(summary));
   const Rcpp::Shield<SEXP> frame(slrmle::named_list({y, x}, frame_names));
-  set_field(fit, "kept", slrmle::named_list({frame}, kept_names));
-  set_field(fit, "call", call);
-  set_field(fit, "size", Rf_ScalarReal(static_cast<double>(rows.count)));
-  set_field(fit, "fingerprint", Rf_ScalarReal(slrmle::fingerprint(rows)));
+  fields.set("kept", slrmle::named_list({frame}, kept_names));
+  fields.set("call", call);
+  fields.set("size", Rf_ScalarReal(static_cast<double>(rows.count)));
+  fields.set("fingerprint", Rf_ScalarReal(slrmle::fingerprint(rows)));
   return fit;
 }
 
