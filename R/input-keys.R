@@ -18,7 +18,7 @@ direct_grouping <- function(key) {
   grouping
 }
 
-# Rows with the same bits are gathered in C++, which sorts plain text too.
+# Rows with the same bits are gathered in C++, which sorts many texts too.
 # Otherwise vctrs decides which of those few values are equal, and their order.
 ranked_grouping <- function(key) {
   if (is.complex(key) || is.raw(key)) {

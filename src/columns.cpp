@@ -12,7 +12,7 @@ namespace slrmle {
 namespace {
 
 // A tile of this many fits stays in L2.
-constexpr std::size_t kTileFits = 48;
+constexpr std::size_t kTileFits = 64;
 
 std::size_t fits_per_task(std::size_t count) {
   return divide_up(4 * kTaskRows, std::max<std::size_t>(count, 32));

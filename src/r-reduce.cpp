@@ -137,12 +137,13 @@ Rcpp::List cpp_number_by_bits(SEXP key) {
     return slrmle::order_strings(static_cast<const SEXP*>(values), rows,
                                  is_sorted, workers);
   };
+  const std::size_t width = type == INTSXP    ? sizeof(int)
+                            : type == REALSXP ? sizeof(double)
+                                              : sizeof(void*);
   const std::vector<std::size_t> found =
-      type == STRSXP
+      type == STRSXP && !slrmle::has_few_addresses(values, count)
           ? number_addresses(values, count, arrange, INTEGER(codes), workers)
-          : number_by_bits(values,
-                           type == INTSXP ? sizeof(int) : sizeof(double), count,
-                           INTEGER(codes), workers);
+          : number_by_bits(values, width, count, INTEGER(codes), workers);
   Rcpp::NumericVector rows(found.begin(), found.end());
   for (double& row : rows) {
     row += 1;

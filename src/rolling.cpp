@@ -158,7 +158,8 @@ class Roller {
     for (std::size_t begin = 0; begin < count;) {
       const Stretch s = stretch_from(windows_, bounds_, begin, count);
       if (!has_guess && s.core == s.tail) {
-        sums.guess_slope(tree_.of_range(cores_, s.head, s.tail).slope);
+        const std::size_t rows = std::min(s.tail - s.head, kLongCore);
+        sums.guess_slope(tree_.of_range(cores_, s.tail - rows, s.tail).slope);
       }
       has_guess = true;
       sums.add(bounds_, s, heads_.read(s.head, s.core), core_of(s),

@@ -213,6 +213,22 @@ std::vector<std::size_t> order_texts(const std::vector<Text>& texts,
   return order;
 }
 
+bool has_few_addresses(const void* addresses, std::size_t count) {
+  constexpr std::size_t kSamples = 1021;
+  if (count < 8 * kSamples) {
+    return true;
+  }
+  std::array<std::uintptr_t, kSamples> sample{};
+  for (std::size_t i = 0; i < kSamples; ++i) {
+    const std::size_t row = i * count / kSamples;
+    std::memcpy(&sample[i],
+                static_cast<const char*>(addresses) + row * sizeof sample[i],
+                sizeof sample[i]);
+  }
+  std::sort(sample.begin(), sample.end());
+  return sample.end() - std::unique(sample.begin(), sample.end()) > 50;
+}
+
 std::vector<std::size_t> number_addresses(const void* addresses,
                                           std::size_t count,
                                           const Arrange& arrange, int* codes,

@@ -19,6 +19,10 @@ struct Text {
 std::vector<std::size_t> order_texts(const std::vector<Text>& texts,
                                      Workers& workers);
 
+// Whether a sample suggests under about 10,000 distinct strings. A hash table
+// of those stays in the cache, and they take no time to sort.
+bool has_few_addresses(const void* addresses, std::size_t count);
+
 // Given one row for each distinct string, returns the order to number them in.
 using Arrange =
     std::function<std::vector<std::size_t>(const std::vector<std::size_t>&)>;

@@ -74,16 +74,19 @@ test_that("several keys sort in order, however many pairs there could be", {
 test_that("text sorts by code point, by table or by hash, on any threads", {
   withr::local_seed(1)
   stems <- c("", "a", "a long shared beginning ", "a long s", "\u00e9", "Z")
-  texts <- c(NA, "NA", stems, outer(stems, sample(1e6, 700), paste0))
+  texts <- c(NA, "NA", stems, outer(stems, sample(1e6, 4000), paste0))
   expected <- sort(texts, method = "radix", na.last = TRUE)
   for (size in c(length(texts), 4e6)) {
     key <- rep_len(sample(texts), size)
     for (threads in 1:2) {
       grouping <- on_threads(threads, group_one(key))
+      expect_length(grouping$fit_of_slot, 0L)
       expect_identical(grouping$keys, expected)
       expect_true(identical(grouping$keys[fit_of_row(grouping)], key))
     }
   }
+  twice <- c(texts, iconv("\u00e9", "UTF-8", "latin1"))
+  expect_identical(group_one(twice)$fits, length(texts))
 })
 
 test_that("several keys are found by label, even if they hold a colon", {
