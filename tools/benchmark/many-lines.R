@@ -145,8 +145,9 @@ for (kind in names(kinds)) {
 }
 
 data <- data.frame(x = x[1:2e5], y = y[1:2e5], g = rep(1:1e4, 20L))
+first <- split(data, data$g)[1:200]
 each_lm <- function(method) {
-  lapply(split(data, data$g), function(rows) method(lm(y ~ x, rows)))
+  lapply(first, function(rows) method(lm(y ~ x, rows)))
 }
 methods <- list(
   "`confint`" = confint,
@@ -160,6 +161,7 @@ for (name in names(methods)) {
     paste("1e4 groups of 20, fit and", name),
     100,
     methods[[name]](slrmle_by(y ~ x, data, "g")),
-    "a loop of lm" = each_lm(methods[[name]])
+    "a loop of lm" = each_lm(methods[[name]]),
+    share = 200 / 1e4
   )
 }

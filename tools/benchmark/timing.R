@@ -31,11 +31,13 @@ race_head <- function() {
   table_head("work", "slrmle", "fastest peer", "its time", "ratio", "target")
 }
 
-# Prints one row: `ours` against the fastest of the named peers in `...`.
-race <- function(work, target, ours, ...) {
+# Prints one row: `ours` against the fastest of the named peers in `...`, which
+# may do only a `share` of the work.
+race <- function(work, target, ours, ..., share = 1) {
   env <- parent.frame()
   own <- seconds(substitute(ours), env)
   peers <- vapply(as.list(substitute(list(...)))[-1L], seconds, 0, env)
+  peers <- peers / share
   ratio <- min(peers) / own
   goal <- paste0(
     signif(target, 2L),
