@@ -50,7 +50,7 @@ augment.slrmle_many <- function(
   check_no_dots(...)
   check_flag(se_fit, "se_fit")
   check_level(conf.level, "conf.level")
-  fits <- lagged(open_many(x), lag)
+  fits <- lagged(open_any_many(x), lag)
   newdata <- collected_newdata(newdata)
   rows <- many_rows(fits, newdata)
   columns <- shown_columns(fits, rows, data, newdata)
@@ -84,7 +84,7 @@ departure_columns <- function(parts) {
         .cooksd = parts$standardised^2 * parts$hat / parts$slack / line$rank
       )
     },
-    list(.std.resid = parts$standardised)
+    if (!is.null(parts$standardised)) list(.std.resid = parts$standardised)
   )
 }
 

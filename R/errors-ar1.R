@@ -8,14 +8,17 @@
 #' value or a zero weight leaves a gap. Rows that `subset` leaves out do not.
 #' With `time`, rows may be in any order, and a step is the median gap between
 #' them. Tied times are an error. `rho` can be negative only if every gap is a
-#' whole number of steps.
+#' whole number of steps, and `print()` says when it cannot. Calendar months
+#' differ in length, so for monthly rows give a count of months as `time`.
 #'
 #' @section Forecasts:
 #' `predict(interval = "prediction")` forecasts: it adds what remains of the
 #' last residual, and its interval narrows to match. Otherwise [predict()] gives
 #' the line. The steps ahead come from `time` in `newdata`. Without `time` they
-#' come from the predictor if that rose evenly from row to row, and otherwise
-#' the new rows are taken to be the next ones, in order.
+#' come from the predictor if that moved evenly from row to row. If it went both
+#' up and down, the new rows are taken to be the next ones, in order. If it rose
+#' unevenly, as trading days do, or the newest row is first, a forecast is an
+#' error that asks for `time`.
 #'
 #' @param time A vector of numbers, dates or times, evaluated in `data`, or
 #'   `NULL`.
@@ -59,10 +62,32 @@ steps_ahead <- function(fit, columns, dx) {
     return((as.double(columns$time) - last$time) / last$step)
   }
   if (!is.na(last$x_step)) {
-    return(round((dx - last$dx) / last$x_step))
+    steps <- round((dx - last$dx) / last$x_step)
+    check_steps_known(fit, last, dx, steps)
+    return(steps)
   }
   trailing <- fit$size + length(fit$kept$removed) - last$time
   max(trailing, 0, na.rm = TRUE) + seq_along(dx)
+}
+
+# An `x_step` is infinite if x moves one way, but unevenly.
+check_steps_known <- function(fit, last, dx, steps) {
+  is_even <- is.finite(last$x_step)
+  is_unknown <- if (last$x_step > 0) {
+    !is_even & dx > last$dx
+  } else {
+    !is_even | steps <= -last$time
+  }
+  if (any(is_unknown, na.rm = TRUE)) {
+    abort(
+      "newdata",
+      "`{predictor_label(fit$design)}` ",
+      if (last$x_step > 0) "rises unevenly" else "falls",
+      " from row to row, so it does not say how many steps ahead a new row ",
+      "is. To forecast, fit with `errors_ar1(time)`, where `time` is the date ",
+      "or a count of the steps."
+    )
+  }
 }
 
 ar1_errors <- list(
@@ -82,7 +107,7 @@ ar1_errors <- list(
   facts = function(fit, number) {
     time <- fit$design$errors$expressions$time
     unit <- unit_of(fit$design$variables[["(time)"]])
-    list(
+    facts <- list(
       Step = if (is.null(time)) {
         "one row"
       } else {
@@ -90,8 +115,15 @@ ar1_errors <- list(
           c(number(series_of(fit)$step), unit, "in", label_of(time)),
           collapse = " "
         )
+      },
+      Bound = if (series_of(fit)$is_signed == 0) {
+        paste0(
+          if (details_of(fit, 0L)$rho == 0) "rho is held at 0. It" else "rho",
+          " cannot be negative with these gaps: see ?errors_ar1"
+        )
       }
     )
+    facts[lengths(facts) > 0L]
   },
   carried = function(fit, columns, dx) {
     steps <- snapped(steps_ahead(fit, columns, dx))

@@ -3,7 +3,8 @@
 #' For detection limits and saturated instruments (the tobit model). The errors
 #' are normal with variance `sigma2`, divided by any `weights`. Where a flag is
 #' `TRUE`, the response holds the limit, and the true value lies beyond it. Each
-#' row may have its own limit.
+#' row may have its own limit. A flagged row whose response is missing is an
+#' error, since dropping it would bias the line.
 #'
 #' Predictions and [simulate()] are of the true values, uncensored.
 #' [residuals()] of a flagged row measure its limit. [rstandard()] and the

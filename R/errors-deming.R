@@ -12,7 +12,8 @@
 #'
 #' The likelihood is of x and y together, so [logLik()] counts two observations
 #' a row, and [anova()] will not compare it with a likelihood of y alone.
-#' Prediction intervals and [simulate()] are of y at a measured x.
+#' Prediction intervals are of y at a measured x. [simulate()] is an error, as
+#' it cannot draw x. The predictor must be a number, not a label.
 #'
 #' @param ratio A positive number: the variance of y's error over that of x's.
 #' @inherit errors_normal return
@@ -53,6 +54,10 @@ deming_errors <- list(
   variance = function(fit, columns, parameters) {
     slope <- estimate_of(fit, "slope")
     parameters$sigma2 * (1 + slope^2 / fit$design$errors$setting)
+  },
+  x_shift = function(fit, columns) {
+    slope <- estimate_of(fit, "slope")
+    slope / (fit$design$errors$setting + slope^2)
   },
   # The likelihood ratio is 2 n log(Q / its minimum), for the sum of squares Q.
   # That ratio of sums is referred to F, as in least squares, after allowing for

@@ -11,7 +11,8 @@
 # must be evaluated on `data`, with `env` behind it.
 read_errors <- function(errors, data = NULL, env = NULL) {
   own <- if (is.list(data)) names(data)
-  home <- if (is.environment(data)) data else errors$env
+  home <- if (is.environment(data)) data else constructor_env(errors)
+  errors$seen <- NULL
   errors[c("fixed", "inputs", "constants")] <- list(list())
   extras <- list()
   for (name in names(errors$expressions)) {
@@ -65,7 +66,11 @@ read_errors <- function(errors, data = NULL, env = NULL) {
 
 evaluate_errors_in <- function(expr, scope, data, name, errors) {
   scope$data <- if (is.data.frame(data)) .subset(data, seq_along(data))
-  value <- as_variable(evaluate_in(expr, scope), name)
+  value <- evaluate_in(expr, scope)
+  value <- as_variable(
+    if (is_matrix_package(value)) as.matrix(value) else value,
+    name
+  )
   is_usable <- if (is.null(value)) {
     name %in% family_of(errors)$optional
   } else {
@@ -152,13 +157,17 @@ with_errors <- function(input, errors) {
   design$errors$fixed <- given[names(errors$fixed)]
   check_errors(design$errors$fixed, design$errors)
   check_takes_weights(input, errors)
-  check_has_x(design)
+  check_has_x(design, if (is_wide) kept$frame$x)
+  check_flags_have_limits(kept, given, family$rules, input$layout)
   if (!is_wide) {
     kept <- drop_with_bystanders(kept, design)
   }
   weights <- family$weights(given)
   if (!is.null(weights)) {
-    check_errors(given, errors, if (!is_wide) kept)
+    # Among many fits, a bad SD spoils only its own.
+    if (!is_wide && is.null(kept$keys)) {
+      check_errors(given, errors, kept)
+    }
     size <- row_count(input)
     kept$frame[["(weights)"]] <-
       if (length(weights) == 1L) rep(weights, size) else weights
@@ -185,13 +194,56 @@ check_takes_weights <- function(input, errors) {
   }
 }
 
-check_has_x <- function(design) {
+# An array's logical `x` has no coding.
+check_has_x <- function(design, x = NULL) {
   errors <- design$errors
   if (!has_predictor(design) && family_of(errors)$needs_x(errors)) {
     abort(
       "model",
       "{errors_label(errors)} needs a predictor, and the formula has none."
     )
+  }
+  is_label <- !is.null(design$coding) || is.logical(x)
+  if (is_label && family_of(errors)$is_joint) {
+    abort(
+      "model",
+      "{errors_label(errors)} needs a measured predictor, and ",
+      "`{predictor_label(design)}` is a label, which has no normal error. ",
+      "Use a model with errors in y alone."
+    )
+  }
+}
+
+# To drop the rows beyond a limit as missing would bias the line.
+check_flags_have_limits <- function(kept, given, rules, layout) {
+  flags <- names(Filter(function(rule) rule$is_flag, rules))
+  if (length(flags) == 0L || !anyNA(kept$frame[[1L]])) {
+    return(invisible())
+  }
+  cells <- function(values) {
+    if (is.null(layout)) values else spread_over(values, layout)
+  }
+  frame <- lapply(kept$frame[lengths(kept$frame) > 0L], cells)
+  is_lost <- is.na(frame[[1L]])
+  if (length(frame) > 1L) {
+    is_lost <- is_lost & !is_incomplete(frame[-1L])
+  }
+  for (name in flags) {
+    at <- which(is_lost & cells(given[[name]]))[1L]
+    if (!is.na(at)) {
+      where <- if (is.null(layout)) {
+        paste("row", row_labels(kept$names, length(is_lost))[at])
+      } else {
+        paste0("cell [", toString(arrayInd(at, layout$dim)), "]")
+      }
+      abort(
+        "value",
+        "`{name}` is TRUE in ",
+        where,
+        ", but the response is missing. A flagged row needs its limit as the ",
+        "response. To leave the row out, make the flag NA too."
+      )
+    }
   }
 }
 

@@ -10,6 +10,10 @@
 #' row: the intrinsic scatter of astronomy, or the heterogeneity of a
 #' meta-regression.
 #'
+#' An `sd` that is not positive and finite is an error for one fit and for a
+#' lazy table. Among many fits it spoils only its own, whose `status` is
+#' `"infinite value"`, or with scatter `"unusable errors"`.
+#'
 #' These models take no `weights`. For [slrmle_calibrate()], give the precision
 #' of each new reading as `weights = 1 / sd^2`.
 #'
@@ -43,7 +47,9 @@ known_errors <- list(
   bounds = list(),
   weights = function(columns) {
     sd <- columns$sd
-    1 / (if (is.list(sd)) as.matrix(sd) else sd)^2
+    sd <- if (is.list(sd)) as.matrix(sd) else sd
+    # An infinite weight marks its fit as one that cannot be made.
+    replace(1 / sd^2, which(sd < 0 | sd == Inf), Inf)
   },
   parameters = function(fit) list(),
   # The log-likelihood is a parabola.

@@ -15,8 +15,9 @@
 #' | x and y are both measured with error | [errors_deming()] | `sigma2` |
 #'
 #' A constructor's columns are evaluated in `data`, as `weights` is, and one
-#' value serves for every row. A row where one is missing is dropped. For a
-#' prediction interval they are evaluated in `newdata`.
+#' value serves for every row. Other variables keep the values they had when the
+#' constructor was called. A row where a column is missing is dropped. For a
+#' prediction interval the columns are evaluated in `newdata`.
 #'
 #' @section Estimates and intervals:
 #' The estimates are the highest maximum of the likelihood, which may lie on a
@@ -41,12 +42,14 @@
 #' * `rstandard(fit)` is independent and standard normal if the model holds. It
 #'   makes no allowance for leverage.
 #' * `anova(fit)` tests the slope, and `anova(smaller, larger)` nested means or
-#'   nested error models.
+#'   nested error models. All must be fits by [slrmle()].
+#' * `simulate()` refuses the two models with errors in x.
 #'
 #' Every model serves [slrmle()], [slrmle_by()] and [slrmle_cols()].
 #' [errors_known()] without scatter and [errors_deming()] need no second look at
 #' the rows, so they also serve [slrmle_roll()], [slrmle_combine()] and lazy
-#' tables.
+#' tables. Of many fits, only those under [errors_known()] without scatter have
+#' `rstandard()`, and `.std.resid` in `augment()`.
 #'
 #' @return An object of class `"slrmle_errors"`.
 #' @examples
@@ -78,10 +81,30 @@ new_errors <- function(
     call = call,
     setting = as.double(setting),
     expressions = expressions,
-    env = env
+    env = env,
+    seen = values_named(expressions, env)
   )
   class(errors) <- "slrmle_errors"
   errors
+}
+
+# What the names in `expressions` mean in `env` now. One that cannot be read may
+# yet be a column.
+values_named <- function(expressions, env) {
+  calls <- unlist(lapply(expressions, calls_in), FALSE, FALSE)
+  called <- as.character(Filter(is.symbol, lapply(calls, `[[`, 1L)))
+  names <- if (length(expressions)) union(symbols_of(expressions), called)
+  lapply(setNames(nm = names), function(name) {
+    tryCatch(get0(name, env), error = function(error) NULL)
+  })
+}
+
+# The constructor's environment, with the values it had at the call.
+constructor_env <- function(errors) {
+  seen <- errors$seen[!vapply(errors$seen, is.null, NA)]
+  is_same <- function(name) identical(seen[[name]], get0(name, errors$env))
+  changed <- seen[!vapply(names(seen), is_same, NA)]
+  if (length(changed)) list2env(changed, parent = errors$env) else errors$env
 }
 
 # NULL for the default.
@@ -170,6 +193,9 @@ general_errors <- list(
   sequence = function(columns) NULL,
   # What a plot adds to each point: SDs `x` and `y`, or the `side` it is beyond.
   marks = function(columns) list(),
+  # How far each row's estimated true x lies from the measured one, for each
+  # unit of its residual. NULL if x is exact.
+  x_shift = function(fit, columns) NULL,
   # list(rows, text) for columns that are valid alone but not together.
   conflict = function(columns) NULL,
   no_maximum = "Check the data for rows that lie exactly on a line."

@@ -11,7 +11,8 @@
 #'
 #' The likelihood is of x and y together, so [logLik()] counts two observations
 #' a row, and [anova()] will not compare it with a likelihood of y alone.
-#' Prediction intervals and [simulate()] are of y at a measured x. This model
+#' Prediction intervals are of y at a measured x. [simulate()] is an error, as
+#' it cannot draw x. The predictor must be a number, not a label. This model
 #' takes no `weights`. For [slrmle_calibrate()], give the precision of each new
 #' reading as `weights = 1 / sd_y^2`.
 #'
@@ -38,6 +39,11 @@ errors_xy <- function(sd_x, sd_y, cor = 0) {
   new_errors("xy", call, expressions, parent.frame())
 }
 
+# What a row's residual falls by when x's error is one SD.
+lean_of <- function(fit, columns) {
+  estimate_of(fit, "slope") * columns$sd_x - columns$cor * columns$sd_y
+}
+
 xy_errors <- list(
   title = "known errors in x and y",
   rules = list(
@@ -53,10 +59,10 @@ xy_errors <- list(
   },
   facts = function(fit, number) chi_square_facts(fit, number),
   variance = function(fit, columns, parameters) {
-    lean <- estimate_of(fit, "slope") *
-      columns$sd_x -
-      columns$cor * columns$sd_y
-    lean^2 + (1 - columns$cor^2) * columns$sd_y^2
+    lean_of(fit, columns)^2 + (1 - columns$cor^2) * columns$sd_y^2
+  },
+  x_shift = function(fit, columns) {
+    lean_of(fit, columns) * columns$sd_x / xy_errors$variance(fit, columns)
   },
   reading = function(fit, parameters) NULL,
   marks = function(columns) list(x = columns$sd_x, y = columns$sd_y),

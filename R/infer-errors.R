@@ -53,6 +53,14 @@ error_sampler <- function(fit, rows, count) {
     }
     return(function() rnorm(count, 0, sd))
   }
+  if (error_model(fit)$is_joint) {
+    abort(
+      "model",
+      "Under {errors_label(fit$design$errors)} x is random too, and ",
+      "simulate() draws only y, so refits would be biased. For a bootstrap, ",
+      "resample the rows."
+    )
+  }
   positive <- positive_rows(fit, rows) %||% TRUE
   used <- used_rows(fit, rows)
   columns <- row_errors(fit, used)

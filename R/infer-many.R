@@ -4,6 +4,9 @@
 # its leverage `hat` and `slack`, 1 less that. With `with_deleted`,
 # `rss_without` is that of its fit's other rows.
 departures_of <- function(fits, rows, with_deleted = FALSE) {
+  if (!is.null(fits$design$errors)) {
+    return(error_departures(fits, rows))
+  }
   line <- estimates_of(fits, c("sigma", "rss", "df", "rank"), only_ok = TRUE)
   line <- lapply(line, of_own_fit, rows)
   weights <- row_column(rows, "weights") %||% 1
@@ -30,6 +33,25 @@ departures_of <- function(fits, rows, with_deleted = FALSE) {
     }
   }
   parts$standardised <- parts$weighted / sqrt(parts$slack) / line$sigma
+  parts
+}
+
+can_standardise <- function(fits) {
+  is.null(fits$design$errors) || fits$design$errors$model == "known"
+}
+
+# As for one fit, there is no allowance for leverage. A forecast's error
+# includes that of the line.
+error_departures <- function(fits, rows) {
+  parts <- list(residual = row_values(fits, rows, "residual", named = FALSE))
+  if (can_standardise(fits)) {
+    variance <- 1 / row_column(rows, "weights")
+    variance[variance == 0] <- NA
+    if (isTRUE(fits$windows$lagged)) {
+      variance <- variance + row_values(fits, rows, "leverage", named = FALSE)
+    }
+    parts$standardised <- parts$residual / sqrt(variance)
+  }
   parts
 }
 

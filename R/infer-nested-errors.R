@@ -3,13 +3,17 @@
 # What decides whether one model is another with something held.
 model_outline <- function(fit) {
   if (!inherits(fit, "slrmle")) {
-    abort(
-      "model",
-      "An lm fit cannot be compared with one under an error model. Fit it ",
-      "with slrmle() too."
-    )
+    abort_lm_compared()
   }
   open_any(fit)
+}
+
+abort_lm_compared <- function() {
+  abort(
+    "model",
+    "An lm fit cannot be compared with one under an error model. Fit it ",
+    "with slrmle() too."
+  )
 }
 
 # The values that the errors of each row were given, or failing that their
@@ -90,10 +94,16 @@ dropped_parameter <- function(smaller, larger) {
     share_values(smaller, larger, "weights") &&
     (is.null(small) || share_values(smaller, larger, "own"))
   if (!is_nested) {
+    is_censored <- "censored" %in% c(small$model, large$model)
     abort(
       "model",
       "{errors_label(small)} is not a special case of {errors_label(large)} ",
-      "with the same columns and weights, so no test compares them. Use AIC()."
+      "with the same columns and weights, so no test compares them. ",
+      if (is_censored) {
+        "Nor does AIC(), unless both censor the same rows."
+      } else {
+        "Use AIC()."
+      }
     )
   }
   dropped

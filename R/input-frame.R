@@ -30,8 +30,12 @@ frame_input <- function(formula, data, extras, action, keys = NULL) {
   replays <- attr(terms, "variables")
   for (at in seq_along(exprs)) {
     name <- names(exprs)[at]
-    term <- read_term(exprs[[at]], scope, if (at == 1L) response)
     is_variable <- at < length(replays)
+    term <- if (is_variable || name %in% c("(weights)", "(offset)")) {
+      read_term(exprs[[at]], scope, if (at == 1L) response)
+    } else {
+      read_recycled(exprs[[at]], scope)
+    }
     if (is_variable || !is.null(term$value)) {
       check_is_column(term$value, exprs[at], scope)
       read[[name]] <- term
@@ -75,6 +79,20 @@ frame_input <- function(formula, data, extras, action, keys = NULL) {
     drop_with_bystanders(kept, design),
     any(vapply(tables, inherits, NA, "data.table"))
   )
+}
+
+# For an error model's column, where one value serves for every row of the table
+# or of a group.
+read_recycled <- function(expr, scope) {
+  recycled <- function(value, size) {
+    if (is.atomic(value) && length(value) == 1L) value[rep(1L, size)] else value
+  }
+  scope$as_piece <- function(value, rows, label) {
+    term_piece(recycled(value, length(rows)), rows, label)
+  }
+  term <- read_term(expr, scope)
+  term["value"] <- list(recycled(term$value, scope$size))
+  term
 }
 
 new_scope <- function(exprs, data, env, keys) {

@@ -35,3 +35,29 @@ frame_for_caller <- function(frame, caller, fit, rows) {
   }
   frame
 }
+
+# A comparison dispatches on its first model alone. If that is an lm, our fit
+# learns of it only when asked for a number.
+is_running <- function(method) {
+  is_it <- function(frame) identical(sys.function(frame), method)
+  any(vapply(seq_len(sys.nframe()), is_it, NA))
+}
+
+check_not_in_lm_anova <- function(fit) {
+  if (
+    !is.null(fit$design$errors) && is_running(utils::getS3method("anova", "lm"))
+  ) {
+    abort_lm_compared()
+  }
+}
+
+check_not_in_lrtest <- function(fit) {
+  if (isNamespaceLoaded("lmtest") && is_running(lmtest::lrtest.default)) {
+    abort(
+      "model",
+      "Under {errors_label(fit$design$errors)} the likelihood is of x and y ",
+      "together, with a parameter for each true x, so lrtest()'s chi-square ",
+      "does not hold. Use anova()."
+    )
+  }
+}

@@ -105,6 +105,9 @@ logLik.slrmle <- function(object, REML = FALSE, ...) {
   value <- if (REML) error_model(fit)$restricted_loglik(fit) else line$loglik
   family <- error_model(fit)
   n <- as_count(if (isTRUE(family$is_joint)) 2 * line$n else line$n)
+  if (isTRUE(family$is_joint)) {
+    check_not_in_lrtest(fit)
+  }
   attributes(value) <- list(
     nall = n,
     nobs = if (REML) n - line$rank else n,
@@ -125,6 +128,7 @@ nobs.slrmle <- function(object, ...) {
 deviance.slrmle <- function(object, ...) {
   check_no_dots(...)
   fit <- open_any(object)
+  check_not_in_lm_anova(fit)
   chi_square_of(fit) %||% estimate_of(open_fit(fit), "rss")
 }
 

@@ -151,7 +151,10 @@ residuals.slrmle_many <- function(object, type = "response", lag = 0, ...) {
 #' @export
 rstandard.slrmle_many <- function(model, lag = 0, ...) {
   check_no_dots(...)
-  fits <- lagged(open_many(model), lag)
+  fits <- lagged(open_any_many(model), lag)
+  if (!can_standardise(fits)) {
+    abort_one_at_a_time(fits, "rstandard()", "Fit its rows with slrmle().")
+  }
   rows <- many_rows(fits)
   shaped(departures_of(fits, rows)$standardised, rows)
 }

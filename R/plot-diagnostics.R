@@ -27,6 +27,12 @@ error_diagnostic_rows <- function(fit) {
     r = normal_scores(fit, rows),
     names = only_complete(rows$names, rows)
   )
+  # A measured x shares its error with the residual, which looks like a trend.
+  shift <- family$x_shift(fit, columns)
+  if (!is.null(shift)) {
+    residuals <- row_values(fit, rows, "residual", named = FALSE)
+    data$x <- as.double(data$x) + shift * residuals
+  }
   side <- family$marks(columns)$side
   data$side <- if (!is.null(side)) rep_len(side, length(data$r))
   lapply(data, `[`, family$sequence(columns) %||% TRUE)
@@ -60,9 +66,13 @@ scene_against_x <- function(fit, transform, label, reference, title) {
   y <- transform(data$r)
   at <- most_extreme(data$r)
   has_trend <- length(x) >= 5L && min(x) < max(x)
+  axis <- x_axis_of(fit$design, range(x))
+  if (isTRUE(error_model(fit)$is_joint)) {
+    axis$label <- paste("Estimated true", axis$label)
+  }
   list(
     title = title,
-    x = x_axis_of(fit$design, range(x)),
+    x = axis,
     y = list(limits = range(y, 0), label = label),
     layers = list(
       points = layer(draw_points, x = x, y = y, side = data$side),

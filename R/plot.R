@@ -14,7 +14,8 @@
 #' Under another [error model][errors_normal], known errors show as bars of one
 #' standard deviation, and a censored row as a triangle that points beyond its
 #' limit. The diagnostics are of [rstandard()], so they show what that model
-#' has not explained.
+#' has not explained. With errors in x they are drawn against the estimated
+#' true x. Under any of these models `which` must be text.
 #'
 #' Above 5,000 rows the points become a shaded grid, darker where there are
 #' more, in which a lone outlier still shows. The prediction band of a weighted
@@ -41,7 +42,8 @@
 plot.slrmle <- function(x, which = "fit", level = 0.95, ...) {
   check_level(level)
   fit <- open_any(x)
-  if (is.numeric(which) && length(which) > 0L && all(which %in% 1:6)) {
+  is_lm_plot <- is.numeric(which) && length(which) > 0L && all(which %in% 1:6)
+  if (is_lm_plot && is.null(fit$design$errors)) {
     plot(as_lm(x), which = which, ...)
     return(invisible(x))
   }

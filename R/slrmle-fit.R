@@ -72,5 +72,10 @@ fit_many <- function(input, partition, call, model = FALSE) {
 # A bad weight is a fault of the call, not of one fit. The summaries show
 # whether there can be one, which spares clean data the scan.
 may_have_bad_weight <- function(input, summary) {
-  is_weighted(input$design) && anyNA(summary_field(summary, "log_weight"))
+  has_own_weights(input$design) && anyNA(summary_field(summary, "log_weight"))
+}
+
+# Not those that stand for known errors.
+has_own_weights <- function(design) {
+  is_weighted(design) && !isFALSE(family_of(design$errors)$takes_weights)
 }

@@ -132,7 +132,7 @@ check_rollable <- function(input) {
   if (prod(layout$dim) > .Machine$integer.max) {
     abort("limit", "There can be at most 2^31 - 1 windows. Work in parts.")
   }
-  if (!is.null(input$columns$weights)) {
+  if (has_own_weights(input$design)) {
     check_weight_cells(input$columns$weights, layout)
   }
 }

@@ -23,15 +23,18 @@ Without \code{time}, a step is one row, and a row that is dropped for a missing
 value or a zero weight leaves a gap. Rows that \code{subset} leaves out do not.
 With \code{time}, rows may be in any order, and a step is the median gap between
 them. Tied times are an error. \code{rho} can be negative only if every gap is a
-whole number of steps.
+whole number of steps, and \code{print()} says when it cannot. Calendar months
+differ in length, so for monthly rows give a count of months as \code{time}.
 }
 \section{Forecasts}{
 
 \code{predict(interval = "prediction")} forecasts: it adds what remains of the
 last residual, and its interval narrows to match. Otherwise \code{\link[=predict]{predict()}} gives
 the line. The steps ahead come from \code{time} in \code{newdata}. Without \code{time} they
-come from the predictor if that rose evenly from row to row, and otherwise
-the new rows are taken to be the next ones, in order.
+come from the predictor if that moved evenly from row to row. If it went both
+up and down, the new rows are taken to be the next ones, in order. If it rose
+unevenly, as trading days do, or the newest row is first, a forecast is an
+error that asks for \code{time}.
 }
 
 \examples{

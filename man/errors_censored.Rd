@@ -17,7 +17,8 @@ An object of class \code{"slrmle_errors"}.
 For detection limits and saturated instruments (the tobit model). The errors
 are normal with variance \code{sigma2}, divided by any \code{weights}. Where a flag is
 \code{TRUE}, the response holds the limit, and the true value lies beyond it. Each
-row may have its own limit.
+row may have its own limit. A flagged row whose response is missing is an
+error, since dropping it would bias the line.
 }
 \details{
 Predictions and \code{\link[=simulate]{simulate()}} are of the true values, uncensored.

@@ -26,7 +26,8 @@ too, and the tests are calibrated; only \code{type = "mle"} is not.
 
 The likelihood is of x and y together, so \code{\link[=logLik]{logLik()}} counts two observations
 a row, and \code{\link[=anova]{anova()}} will not compare it with a likelihood of y alone.
-Prediction intervals and \code{\link[=simulate]{simulate()}} are of y at a measured x.
+Prediction intervals are of y at a measured x. \code{\link[=simulate]{simulate()}} is an error, as
+it cannot draw x. The predictor must be a number, not a label.
 }
 \examples{
 fit <- slrmle(Sepal.Length ~ Petal.Length, iris, errors = errors_deming())

@@ -27,6 +27,10 @@ If chi-square is too large, \code{scatter = TRUE} adds a variance \code{tau2} to
 row: the intrinsic scatter of astronomy, or the heterogeneity of a
 meta-regression.
 
+An \code{sd} that is not positive and finite is an error for one fit and for a
+lazy table. Among many fits it spoils only its own, whose \code{status} is
+\code{"infinite value"}, or with scatter \code{"unusable errors"}.
+
 These models take no \code{weights}. For \code{\link[=slrmle_calibrate]{slrmle_calibrate()}}, give the precision
 of each new reading as \code{weights = 1 / sd^2}.
 }

@@ -29,8 +29,9 @@ the errors, and is given to a fitter as \verb{errors =}.
 
 
 A constructor's columns are evaluated in \code{data}, as \code{weights} is, and one
-value serves for every row. A row where one is missing is dropped. For a
-prediction interval they are evaluated in \code{newdata}.
+value serves for every row. Other variables keep the values they had when the
+constructor was called. A row where a column is missing is dropped. For a
+prediction interval the columns are evaluated in \code{newdata}.
 }
 \section{Estimates and intervals}{
 
@@ -58,13 +59,15 @@ deviation, or for t its scale.
 \item \code{rstandard(fit)} is independent and standard normal if the model holds. It
 makes no allowance for leverage.
 \item \code{anova(fit)} tests the slope, and \code{anova(smaller, larger)} nested means or
-nested error models.
+nested error models. All must be fits by \code{\link[=slrmle]{slrmle()}}.
+\item \code{simulate()} refuses the two models with errors in x.
 }
 
 Every model serves \code{\link[=slrmle]{slrmle()}}, \code{\link[=slrmle_by]{slrmle_by()}} and \code{\link[=slrmle_cols]{slrmle_cols()}}.
 \code{\link[=errors_known]{errors_known()}} without scatter and \code{\link[=errors_deming]{errors_deming()}} need no second look at
 the rows, so they also serve \code{\link[=slrmle_roll]{slrmle_roll()}}, \code{\link[=slrmle_combine]{slrmle_combine()}} and lazy
-tables.
+tables. Of many fits, only those under \code{\link[=errors_known]{errors_known()}} without scatter have
+\code{rstandard()}, and \code{.std.resid} in \code{augment()}.
 }
 
 \examples{

@@ -29,7 +29,8 @@ spread. Otherwise York's are too small, and are widened: see
 
 The likelihood is of x and y together, so \code{\link[=logLik]{logLik()}} counts two observations
 a row, and \code{\link[=anova]{anova()}} will not compare it with a likelihood of y alone.
-Prediction intervals and \code{\link[=simulate]{simulate()}} are of y at a measured x. This model
+Prediction intervals are of y at a measured x. \code{\link[=simulate]{simulate()}} is an error, as
+it cannot draw x. The predictor must be a number, not a label. This model
 takes no \code{weights}. For \code{\link[=slrmle_calibrate]{slrmle_calibrate()}}, give the precision of each new
 reading as \code{weights = 1 / sd_y^2}.
 }

@@ -37,7 +37,8 @@ The three largest residuals are labelled with their rows' names.
 Under another \link[=errors_normal]{error model}, known errors show as bars of one
 standard deviation, and a censored row as a triangle that points beyond its
 limit. The diagnostics are of \code{\link[=rstandard]{rstandard()}}, so they show what that model
-has not explained.
+has not explained. With errors in x they are drawn against the estimated
+true x. Under any of these models \code{which} must be text.
 
 Above 5,000 rows the points become a shaded grid, darker where there are
 more, in which a lone outlier still shows. The prediction band of a weighted

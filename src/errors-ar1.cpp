@@ -154,18 +154,21 @@ class Autoregressive final : public Gaussian {
   }
 
  private:
-  // How far x moves in a step, or NaN unless it moves evenly. Calendar months
-  // count as even.
+  // How far x moves in a step if it moves evenly, as calendar months do.
+  // Otherwise an infinity of its direction, or NaN if it has none.
   double x_step() const {
     const Sample::Values& x = frame.sample->x;
     const double step = (x.back() - x.front()) / span_;
+    bool is_even = true;
     for (std::size_t i = 0; i < gaps_.size(); ++i) {
-      const double expected = step * gaps_[i];
-      if (!(std::abs(x[i + 1] - x[i] - expected) < std::abs(step) / 8)) {
+      const double move = x[i + 1] - x[i];
+      if (!(move / step > 0)) {
         return kNaN;
       }
+      is_even =
+          is_even && std::abs(move - step * gaps_[i]) < std::abs(step) / 8;
     }
-    return step;
+    return is_even ? step : std::copysign(kInfinity, step);
   }
 
   void measure_gaps(const Sample::Values& time) {

@@ -67,8 +67,10 @@ test_that("lmtest tests on the model's degrees of freedom, and the rest refuse",
   }
   for (case in error_cases[c("known", "ar1")]) {
     fit <- fit_case(case, data)
-    expect_equal(lmtest::coeftest(fit)[2L, 4L], coef(summary(fit))[2L, 4L])
-    expect_equal(lmtest::coefci(fit)[2L, ], confint(fit)[2L, ])
+    expect_equal(lmtest::coeftest(fit)[, 4L], coef(summary(fit))[, 4L])
+    expect_equal(lmtest::coefci(fit), confint(fit))
+    expect_equal(lmtest::coefci(fit, "x"), confint(fit, "x"))
+    expect_equal(confint(lmtest::coeftest(fit)), confint(fit))
     calls <- alist(
       aov(fit),
       lmtest::bptest(fit),
@@ -87,4 +89,19 @@ test_that("profile() follows each estimated parameter", {
   curves <- profile(fit_case(error_cases$t, data), points = 3)
   expect_identical(unique(curves$parameter), c("(Intercept)", "x", "sigma2"))
   expect_false(anyNA(curves$z))
+})
+
+test_that("lrtest() refuses likelihoods that it cannot compare", {
+  skip_if_not_installed("lmtest")
+  plain <- slrmle(dist ~ speed, cars)
+  joint <- update(plain, errors = errors_deming())
+  serial <- update(plain, errors = errors_ar1())
+  heavy <- update(plain, errors = errors_t())
+  expect_refusal(lmtest::lrtest(plain, joint), "x and y together")
+  expect_warning(
+    expect_refusal(lmtest::lrtest(as_lm(plain), joint), "x and y together"),
+    "of class"
+  )
+  expect_refusal(lmtest::lrtest(serial, heavy), "not a special case")
+  expect_equal(lmtest::lrtest(plain, serial)$Chisq, anova(plain, serial)$LR)
 })

@@ -132,3 +132,28 @@ test_that("a long random walk and a smooth curve are fitted", {
     expect_gt(slope_se(fit), slope_se(slrmle(x, y)))
   }
 })
+
+test_that("a forecast asks for `time` where x does not count the steps", {
+  forecast <- function(data, years, errors = errors_ar1()) {
+    fit <- slrmle(level ~ year, data, errors = errors)
+    predict(fit, years, interval = "prediction")[, "fit"] - predict(fit, years)
+  }
+  expect_refusal(forecast(lake[-50L, ], c(1980, 1973)), "rises unevenly")
+  expect_equal(unname(forecast(lake[-50L, ], c(1900, 1950))), c(0, 0))
+  expect_refusal(forecast(lake[98:1, ], 1973), "`year` falls")
+  expect_equal(
+    forecast(lake[98:1, ], 1973, errors_ar1(year)),
+    forecast(lake, 1973)
+  )
+})
+
+test_that("print() says when rho cannot be negative", {
+  withr::local_seed(1)
+  data <- data.frame(
+    day = seq(as.Date("2000-01-01"), by = "month", length.out = 98L),
+    y = c(arima.sim(list(ar = -0.7), 98L))
+  )
+  fit <- slrmle(y ~ day, data, errors = errors_ar1(day))
+  expect_output(print(fit), "rho is held at 0")
+  expect_no_match(capture.output(update(fit, errors = errors_ar1())), "Bound")
+})

@@ -91,3 +91,26 @@ test_that("flags that leave no maximum, or contradict, are errors", {
     "`below` must be TRUE or FALSE in each row"
   )
 })
+
+test_that("a flagged row needs its limit", {
+  data <- transform(cars, y = replace(dist, dist <= 20, NA), g = 1:2)
+  errors <- errors_censored(dist <= 20)
+  expect_refusal(slrmle(y ~ speed, data, errors = errors), "TRUE in row 1,")
+  expect_refusal(slrmle_by(y ~ speed, data, "g", errors = errors), "its limit")
+  y <- cbind(data$dist, data$y)
+  expect_refusal(
+    slrmle_cols(data$speed, y, errors = errors_censored(data$dist <= 20)),
+    "its limit"
+  )
+  left_out <- slrmle(y ~ speed, data, errors = errors_censored(y <= 20))
+  expect_equal(coef(left_out), coef(lm(y ~ speed, data)))
+})
+
+test_that("flags may be computed from a sparse matrix", {
+  skip_if_not_installed("Matrix")
+  dense <- pmax(cbind(cars$dist - 20, cars$dist - 30), 0)
+  fit <- function(y) {
+    coef(slrmle_cols(cars$speed, y, errors = errors_censored(y == 0)))
+  }
+  expect_equal(fit(Matrix::Matrix(dense, sparse = TRUE)), fit(dense))
+})

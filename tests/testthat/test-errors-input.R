@@ -186,3 +186,30 @@ test_that("a fit without rows is small, and keeps all that needs none", {
     }
   })
 })
+
+test_that("a constructor keeps the values that its variables had", {
+  slope_variance <- function(errors) {
+    vcov(slrmle(dist ~ speed, cars, errors = errors))[4L]
+  }
+  models <- list()
+  for (v in c(2, 20)) {
+    grow <- if (v == 2) sqrt else log
+    models <- c(models, list(errors_known(v), errors_known(v * grow(speed))))
+  }
+  expected <- list(
+    errors_known(2),
+    errors_known(2 * sqrt(speed)),
+    errors_known(20),
+    errors_known(20 * log(speed))
+  )
+  expect_equal(lapply(models, slope_variance), lapply(expected, slope_variance))
+})
+
+test_that("a label cannot have errors in x", {
+  data <- transform(cars, f = gl(2L, 25L), fast = speed > 15)
+  for (errors in list(errors_deming(), errors_xy(1, 1))) {
+    expect_refusal(slrmle(dist ~ f, data, errors = errors), "is a label")
+    expect_refusal(slrmle(dist ~ fast, data, errors = errors), "is a label")
+    expect_refusal(slrmle_cols(data$fast, cars, errors = errors), "is a label")
+  }
+})

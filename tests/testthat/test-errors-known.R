@@ -76,3 +76,60 @@ test_that("known errors need no spare rows, and allow an exact line", {
   expect_equal(slope_of(exact), 2)
   expect_gt(slope_se(exact), 0.01)
 })
+
+test_that("among many fits, a bad SD spoils only its own", {
+  data <- transform(errors_data(30L), g = rep(1:3, each = 10L))
+  y <- cbind(data$y, data$y)
+  fit_all <- function(s) {
+    sds <- cbind(s, data$sy, deparse.level = 0L)
+    lapply(
+      list(
+        slrmle_by(y ~ x, cbind(data, s), "g", errors = errors_known(s)),
+        slrmle_cols(data$x, y, errors = errors_known(sds)),
+        slrmle_roll(data$x, data$y, 5, errors = errors_known(s))
+      ),
+      as.data.frame
+    )
+  }
+  clean <- fit_all(data$sy)
+  spoiled <- list(1L, 1L, 7:11)
+  for (bad in c(0, -1, Inf)) {
+    found <- fit_all(replace(data$sy, 7L, bad))
+    for (i in 1:3) {
+      at <- spoiled[[i]]
+      expect_equal(found[[i]][-at, ], clean[[i]][-at, ])
+      expect_identical(unique(found[[i]]$status[at]), "infinite value")
+      expect_true(all(is.na(found[[i]]$slope[at])))
+    }
+  }
+})
+
+test_that("one computed SD serves a table or a group", {
+  fits <- slrmle_by(mpg ~ wt, mtcars, "am", errors = errors_known(sd(mpg)))
+  manual <- mtcars[mtcars$am == 1, ]
+  given <- slrmle(mpg ~ wt, manual, errors = errors_known(sd(manual$mpg)))
+  computed <- slrmle(mpg ~ wt, manual, errors = errors_known(sd(mpg)))
+  expect_equal(vcov(fits[[2L]]), vcov(given))
+  expect_equal(vcov(computed), vcov(given))
+})
+
+test_that("many fits standardise their residuals as one does", {
+  fits <- slrmle_by(mpg ~ wt, mtcars, "am", errors = errors_known(drat))
+  manual <- mtcars$am == 1
+  one <- slrmle(mpg ~ wt, mtcars[manual, ], errors = errors_known(drat))
+  expect_equal(rstandard(fits)[manual], rstandard(one))
+
+  windows <- with(mtcars, slrmle_roll(wt, mpg, 9, errors = errors_known(drat)))
+  before <- predict(windows[[19L]], mtcars$wt[20L], se.fit = TRUE)
+  expect_equal(
+    rstandard(windows, lag = 1)[[20L]],
+    unname(mtcars$mpg[20L] - before$fit) /
+      sqrt(mtcars$drat[20L]^2 + before$se.fit[[1L]]^2)
+  )
+
+  heavy <- slrmle_by(mpg ~ wt, mtcars, "am", errors = errors_t())
+  expect_refusal(rstandard(heavy), "one fit at a time")
+  skip_if_not_installed("broom")
+  expect_equal(broom::augment(fits)$.std.resid, unname(rstandard(fits)))
+  expect_equal(broom::augment(heavy)$.resid, unname(residuals(heavy)))
+})

@@ -62,6 +62,9 @@ test_that("simulated responses are standardised back to independent normals", {
   for_each_case(function(case, name) {
     data$w <- if (case$weighs) data$w^3 else 1
     fit <- fit_case(case, data, weights = w)
+    if (name %in% c("xy", "deming")) {
+      return(expect_refusal(simulate(fit), "x is random too"))
+    }
     data$y <- simulate(fit, seed = 1)[[1L]]
     if (name == "censored") {
       data <- transform(
@@ -75,14 +78,12 @@ test_that("simulated responses are standardised back to independent normals", {
     scores <- rstandard(refit)
     expect_gt(ks.test(scores, "pnorm")$p.value, 0.01, label = name)
     expect_lt(abs(cor(scores[-1L], scores[-3000L])), 0.05, label = name)
-    if (name != "deming") {
-      expect_equal(
-        refit$parameters,
-        fit$parameters,
-        tolerance = 0.15,
-        label = name
-      )
-    }
+    expect_equal(
+      refit$parameters,
+      fit$parameters,
+      tolerance = 0.15,
+      label = name
+    )
   })
 })
 
@@ -107,8 +108,7 @@ test_that("what rests on least squares stops and says so", {
     residuals(fit, "deviance"),
     predict(fit, type = "terms"),
     predict(fit, scale = 2),
-    anova(fit, scale = 2),
-    plot(fit, 1)
+    anova(fit, scale = 2)
   )
   for (call in calls) {
     expect_refusal(

@@ -61,3 +61,16 @@ test_that("fits that are not nested are refused", {
   expect_refusal(anova(plain, fit(errors_ar1(), y ~ w)), "coefficient left out")
   expect_refusal(anova(fit(errors_ar1()), lm(y ~ x, data)), "with slrmle")
 })
+
+test_that("lm's anova() gets no least-squares table from an error model", {
+  for (errors in list(errors_known(15), errors_xy(1, 15), errors_t())) {
+    fit <- slrmle(dist ~ speed, cars, errors = errors)
+    expect_refusal(anova(lm(dist ~ 1, cars), fit), "An lm fit cannot")
+  }
+})
+
+test_that("AIC() is not offered between censored and measured responses", {
+  plain <- slrmle(pmax(dist, 20) ~ speed, cars)
+  censored <- update(plain, errors = errors_censored(dist <= 20))
+  expect_refusal(anova(plain, censored), "Nor does AIC")
+})

@@ -66,3 +66,16 @@ test_that("plots show bars and limits, and diagnose under the model", {
     expect_silent(plot(fit_case(case, data, y ~ 0 + x), c("fit", "likelihood")))
   })
 })
+
+test_that("with errors in x, residuals show no trend if the model holds", {
+  withr::local_seed(1)
+  true <- rnorm(2000L)
+  data <- data.frame(x = true + rnorm(2000L), y = true + rnorm(2000L))
+  for (errors in list(errors_deming(), errors_xy(1, 1))) {
+    fit <- slrmle(y ~ x, data, errors = errors)
+    points <- linearity_scene(open_any(fit), 0.95)$layers$points
+    expect_lt(abs(cor(points$x, points$y)), 0.01)
+    expect_refusal(simulate(fit), "x is random too")
+  }
+  expect_refusal(plot(fit, which = 1), "linearity")
+})

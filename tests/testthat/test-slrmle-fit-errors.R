@@ -95,7 +95,7 @@ test_that("a fit that fails has a status, and disturbs no other", {
     good,
     good[1:2, ],
     transform(good, x = 1),
-    transform(good, y = NA),
+    transform(good, y = NA, low = FALSE, high = FALSE),
     transform(good, y = 2 * x),
     transform(good, y = replace(y, 2L, Inf)),
     transform(
