@@ -53,7 +53,7 @@ links_of <- function(fit, columns) {
   time <- columns$time %||% columns$position
   order <- order(time)
   steps <- as.double(diff(time[order])) / series_of(fit)$step
-  list(order = order, share = c(0, details_of(fit, 0L)$rho^snapped(steps)))
+  list(order = order, share = c(0, details_of(fit)$rho^snapped(steps)))
 }
 
 steps_ahead <- function(fit, columns, dx) {
@@ -118,7 +118,7 @@ ar1_errors <- list(
       },
       Bound = if (series_of(fit)$is_signed == 0) {
         paste0(
-          if (details_of(fit, 0L)$rho == 0) "rho is held at 0. It" else "rho",
+          if (details_of(fit)$rho == 0) "rho is held at 0. It" else "rho",
           " cannot be negative with these gaps: see ?errors_ar1"
         )
       }
@@ -132,9 +132,9 @@ ar1_errors <- list(
     }
     last <- series_of(fit)
     list(
-      share = share(details_of(fit, 0L)$rho) *
+      share = share(details_of(fit)$rho) *
         sqrt(last$weight / (columns$weights %||% 1)),
-      unexplained = 1 - share(details_of(fit, 2L)$rho)^2,
+      unexplained = 1 - share(details_of(fit, "adjusted")$rho)^2,
       residual = last$residual,
       dx = last$dx
     )

@@ -77,7 +77,7 @@ scatter_errors <- list(
     if (identical(smaller$model, "known")) list(is_boundary = TRUE)
   },
   weights = function(columns) NULL,
-  parameters = function(fit) details_of(fit, 0L),
+  parameters = function(fit) details_of(fit),
   profile_limits = function(...) general_likelihood$profile_limits(...),
   statistics = function(fit) {
     chi_square_statistics(fit, notes_of(fit, "chi_square")$chi_square)

@@ -167,9 +167,9 @@ general_errors <- list(
   weights = function(columns) NULL,
   # The columns that src/errors-*.cpp reads, in its order.
   extras = function(columns, rules) lapply(names(rules), \(at) columns[[at]]),
-  parameters = function(fit) details_of(fit, 0L),
+  parameters = function(fit) details_of(fit),
   # The parameters without the bias of maximum likelihood.
-  adjusted = function(fit) details_of(fit, 2L),
+  adjusted = function(fit) details_of(fit, "adjusted"),
   # Those under which residuals are standardised and responses simulated.
   working = function(fit) error_model(fit)$parameters(fit),
   # Further results, with a value for every fit.
@@ -206,8 +206,9 @@ solution_of <- function(fit) {
   fit$solution %||% cpp_fit_summaries(fit, fit$summary)
 }
 
-# The parameters whose values follow row `after` of the details.
-details_of <- function(fit, after, names = NULL) {
+# One part of the saved Details of src/fit-errors.h, by name.
+details_of <- function(fit, part = "parameters", names = NULL) {
+  after <- c(parameters = 0L, adjusted = 2L, notes = 4L)[[part]]
   names <- names %||% names(error_model(fit)$bounds)
   details <- solution_of(fit)$details
   values <- lapply(after + seq_along(names), function(row) {
@@ -216,7 +217,7 @@ details_of <- function(fit, after, names = NULL) {
   setNames(values, names)
 }
 
-notes_of <- function(fit, names) details_of(fit, 4L, names)
+notes_of <- function(fit, names) details_of(fit, "notes", names)
 
 # The same fit, with the variances of the plain inverse information.
 plain_fit <- function(fit) {

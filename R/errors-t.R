@@ -41,13 +41,13 @@ t_errors <- list(
     }
   },
   stretch = function(fit, level) {
-    qt((1 - level) / 2, details_of(fit, 0L)$df) / qnorm((1 - level) / 2)
+    qt((1 - level) / 2, details_of(fit)$df) / qnorm((1 - level) / 2)
   },
   standardise = function(fit, z, columns) {
-    tail <- pt(-abs(z), details_of(fit, 0L)$df, log.p = TRUE)
+    tail <- pt(-abs(z), details_of(fit)$df, log.p = TRUE)
     -sign(z) * qnorm(tail, log.p = TRUE)
   },
-  draw = function(fit, columns, count) rt(count, details_of(fit, 0L)$df),
+  draw = function(fit, columns, count) rt(count, details_of(fit)$df),
   no_maximum = paste(
     "So many rows lie exactly on one line that it only grows as the scale",
     "shrinks. Use a larger `df`."
